@@ -1,0 +1,7 @@
+//! The learners behind likeso. This crate touches no file, terminal or network.
+
+mod error;
+mod report;
+
+pub use error::{Error, Result};
+pub use report::{Check, Report};

@@ -1,0 +1,29 @@
+//! What every job tells the user about its result.
+
+use serde::{Deserialize, Serialize};
+
+/// How far a result can be trusted, and where to look first.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    /// The learned rule, in English.
+    pub rule: String,
+    /// Whether the user need look at no row at all.
+    pub sure: bool,
+    /// The estimated probability that every row is right.
+    pub confidence: f64,
+    /// The rows most worth a look, best first. Never an example.
+    pub check: Vec<Check>,
+    /// How many rows the rule could not handle.
+    pub unfilled: u64,
+}
+
+/// One row that is worth a look.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    /// The data row, or the line of a text, counted from 1.
+    pub row: u64,
+    /// The reason for the doubt, in English.
+    pub why: String,
+    /// The likely results for this row, most likely first.
+    pub candidates: Vec<String>,
+}

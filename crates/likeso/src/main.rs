@@ -1,0 +1,3 @@
+//! The `likeso` command.
+
+fn main() {}
