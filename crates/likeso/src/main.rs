@@ -1,3 +1,7 @@
 //! The `likeso` command.
 
-fn main() {}
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    ExitCode::from(likeso::run(std::env::args_os()))
+}

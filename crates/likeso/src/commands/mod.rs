@@ -1,0 +1,55 @@
+//! The subcommands, one to a file. Each has its `Args`, whose doc comments are its help and its
+//! manual, and a `run`.
+
+mod completions;
+mod manual;
+
+use clap::{Parser, Subcommand};
+
+use crate::Result;
+
+/// Show it one example, and it does the rest like so.
+#[derive(Parser)]
+#[command(name = "likeso", bin_name = "likeso", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Example:
+  likeso fill people.csv -o filled.csv
+
+Exit status:
+  0  done
+  1  nothing fits the examples, or --strict met a row that is unfilled or in doubt
+  2  a wrong call, or input that cannot be read";
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(completions::Args),
+    Manual(manual::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<()> {
+        match self.command {
+            Command::Completions(args) => completions::run(&args),
+            Command::Manual(args) => manual::run(&args),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_command_has_sound_flags_and_an_example() {
+        super::Cli::command().debug_assert();
+        for command in super::Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(help.contains(&format!("likeso {}", command.get_name())), "{}", command.get_name());
+        }
+    }
+}

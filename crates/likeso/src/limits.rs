@@ -1,0 +1,16 @@
+//! The limits on input. `docs/limits.md` states them for users.
+
+/// The most bytes in a line, or in a record with quoted line breaks.
+pub const LINE_BYTES: usize = 32 << 20;
+
+/// The most bytes in a cell that a command reads. Cells that are only copied may fill the line.
+pub const CELL_BYTES: usize = 1 << 20;
+
+/// The most columns in a table, which is also the most in a worksheet.
+pub const COLUMNS: usize = 16_384;
+
+/// The most rows times columns in a worksheet, which is held in memory.
+pub const SHEET_CELLS: u64 = 200_000_000;
+
+/// The most bytes in a saved rule or a file of weights.
+pub const RULE_BYTES: u64 = 256 << 20;

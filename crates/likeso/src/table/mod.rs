@@ -1,0 +1,202 @@
+//! One table layer for every command: any format in, as batches of [`Cells`] on all cores and in
+//! flat memory.
+//!
+//! [`Table::read_all`] reads a small table whole, and [`Table::scan`] passes over one of any size.
+
+#[allow(dead_code)]
+mod cells;
+mod format;
+mod header;
+#[allow(dead_code)]
+mod made;
+#[allow(dead_code)]
+mod text;
+
+use std::path::Path;
+
+use self::cells::Fault;
+pub use self::cells::{Cells, Kind};
+pub use self::format::{Format, ReadOptions};
+pub use self::header::list;
+pub use self::made::Made;
+pub use self::text::LINE_COLUMN;
+use self::text::{Parsed, Text};
+use crate::files::Input;
+use crate::{Error, Result, limits, parallel};
+
+/// A table whose columns are known, and whose rows can be passed over.
+pub struct Table {
+    name: String,
+    columns: Vec<String>,
+    source: Source,
+    answered: u64,
+}
+
+enum Source {
+    Text(Input, Text),
+}
+
+/// The work on one batch and its number of rows, or why it could not be read.
+type Worked<T> = Result<std::result::Result<(T, usize), Fault>>;
+
+impl Table {
+    /// Opens a file, or standard input for `-`, for any number of passes. A pipe is first copied to a
+    /// temporary file.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        let mut input = Input::open(path)?;
+        input.spool()?;
+        Self::read(input, options)
+    }
+
+    /// Opens a table for one pass. A pipe of text is read as it comes.
+    pub fn stream(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Self::read(Input::open(path)?, options)
+    }
+
+    fn read(input: Input, options: &ReadOptions) -> Result<Self> {
+        let mut input = input.with_encoding(options.encoding);
+        let name = input.name().to_owned();
+        let format = format_of(&input, options)?;
+        let text = Text::open(&mut input, format, options)?;
+        let (columns, source) = (text.columns.clone(), Source::Text(input, text));
+        check_width(&name, columns.len())?;
+        Ok(Self { name, columns, source, answered: 0 })
+    }
+
+    /// What messages call this table.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The format that it is read as.
+    pub fn format(&self) -> Format {
+        match &self.source {
+            Source::Text(_, text) => text.format,
+        }
+    }
+
+    /// The columns' names, which are distinct.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The column with this name, allowing for letter case and spacing where that leaves only one.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        header::position(&self.columns, name)
+    }
+
+    /// The column that a user means by a name or a number. The error lists the columns.
+    pub fn column(&self, name: &str) -> Result<usize> {
+        header::look_up(&self.columns, name).map_err(|error| error.within(&self.name))
+    }
+
+    /// Makes the first `rows` rows count as [answered](Cells::is_answered) even where they are empty.
+    pub fn set_answered(&mut self, rows: u64) {
+        self.answered = rows;
+    }
+
+    /// Every row of a small table, with nulls and missing cells as empty strings.
+    pub fn read_all(&mut self) -> Result<Vec<Vec<String>>> {
+        let columns: Vec<usize> = (0..self.columns.len()).collect();
+        let copy = |cells: &Cells| -> Vec<Vec<String>> {
+            let row = |row| columns.iter().map(|&column| cells.text(row, column).to_owned()).collect();
+            (0..cells.rows()).map(row).collect()
+        };
+        let mut rows = Vec::new();
+        self.scan(&columns, copy, |more, _| {
+            rows.extend(more);
+            Ok(())
+        })?;
+        Ok(rows)
+    }
+
+    /// Passes over the `wanted` columns, and returns the number of rows.
+    ///
+    /// `work` runs on batches in parallel. `take` is given its results in the table's order, each with
+    /// the number of rows before its batch.
+    pub fn scan<T: Send>(
+        &mut self,
+        wanted: &[usize],
+        work: impl Fn(&Cells) -> T + Sync,
+        take: impl FnMut(T, u64) -> Result<()> + Send,
+    ) -> Result<u64> {
+        let work = |cells: &Cells| cells.check_sizes(wanted).map(|()| work(cells));
+        match &mut self.source {
+            Source::Text(input, text) => {
+                pass_text(input, text, self.answered, wanted, |parsed| work(&parsed.cells), take)
+            }
+        }
+    }
+}
+
+/// The format that the flags, the first bytes or the extension give, in that order.
+fn format_of(input: &Input, options: &ReadOptions) -> Result<Option<Format>> {
+    let by_magic = match input.magic() {
+        b"PK\x03\x04" => Some(Format::Xlsx),
+        b"PAR1" => Some(Format::Parquet),
+        b"\xd0\xcf\x11\xe0" => {
+            let advice = "is an old or password-protected workbook; save it as a plain xlsx file";
+            return Err(Error::invalid(format!("{} {advice}", input.name())));
+        }
+        _ => None,
+    };
+    let by_name = input.path().and_then(Format::of_path);
+    Ok(options.format.or(by_magic).or(by_name).or(options.prefer_lines.then_some(Format::Lines)))
+}
+
+fn pass_text<T: Send>(
+    input: &mut Input,
+    text: &mut Text,
+    mut answered: u64,
+    wanted: &[usize],
+    work: impl Fn(&Parsed) -> std::result::Result<T, Fault> + Sync,
+    take: impl FnMut(T, u64) -> Result<()> + Send,
+) -> Result<u64> {
+    let chunks = text.chunks(input)?;
+    let text = &*text;
+    // A chunk does not know its row numbers, so those that may hold answered rows are counted first.
+    let jobs = chunks.map(|chunk| {
+        let (chunk, here) = (chunk?, answered);
+        if answered > 0 {
+            let rows = text.parse(chunk.clone(), &[]).map_or(0, |parsed| parsed.cells.rows);
+            answered = answered.saturating_sub(rows as u64);
+        }
+        Ok((chunk, here))
+    });
+    let work = |job: Result<(Vec<u8>, u64)>| {
+        let (chunk, answered) = job?;
+        Ok(text.parse(chunk, wanted).and_then(|mut parsed| {
+            parsed.cells.answered = answered as usize;
+            Ok((work(&parsed)?, parsed.cells.rows))
+        }))
+    };
+    pass(input.name(), jobs, work, take)
+}
+
+/// Runs `work` on all jobs, and numbers their rows.
+fn pass<J: Send, T: Send>(
+    name: &str,
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(J) -> Worked<T> + Sync,
+    mut take: impl FnMut(T, u64) -> Result<()> + Send,
+) -> Result<u64> {
+    let mut before = 0;
+    parallel::in_order(jobs, work, |worked| {
+        let (result, rows) = worked?.map_err(|fault| row_error(name, before, fault))?;
+        take(result, before)?;
+        before += rows as u64;
+        Ok(())
+    })?;
+    Ok(before)
+}
+
+fn row_error(name: &str, rows_before: u64, fault: Fault) -> Error {
+    Error::invalid(format!("{name}, row {}: {}", rows_before + fault.row as u64 + 1, fault.cause))
+}
+
+fn check_width(name: &str, columns: usize) -> Result<()> {
+    if columns > limits::COLUMNS {
+        return Err(Error::invalid(format!("{name} has more columns than the limit of {}", limits::COLUMNS)));
+    }
+    Ok(())
+}

@@ -1,0 +1,141 @@
+//! Finds the cells of CSV text, 64 bytes at a time.
+//!
+//! A quote opens a cell only at the cell's start, so a stray one (5" nails) is an ordinary character.
+//! CSV libraries give a cell's value but not its place, which is needed to copy the rest as it is.
+
+use wide::u8x16;
+
+use crate::table::cells::Span;
+
+const BLOCK: usize = 64;
+
+/// How a CSV file is written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::table) struct Dialect {
+    pub separator: u8,
+    /// The byte that ends a line: `\n`, with or without `\r` before it, or else `\r` alone.
+    pub newline: u8,
+    /// Whether double quotes enclose cells.
+    pub quotes: bool,
+    /// Whether a space follows each separator, as people type it.
+    pub spaced: bool,
+}
+
+/// Why text is not CSV.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct OpenQuote;
+
+impl Dialect {
+    /// Calls `cell` with each cell's place, quotes included, and whether it is the last of its row.
+    /// Tells whether any cell was quoted.
+    #[inline]
+    pub(super) fn split(self, bytes: &[u8], mut cell: impl FnMut(Span, bool)) -> Result<bool, OpenQuote> {
+        let quote = if self.quotes { b'"' } else { self.separator };
+        let (mut start, mut after_quote) = (0, usize::MAX);
+        let (mut inside, mut spans_lines, mut any_quoted, mut stray) = (false, false, false, false);
+        let before_return =
+            |start: usize, end: usize| end - usize::from(end > start && bytes[end - 1] == b'\r');
+        for_each_of(bytes, [self.separator, self.newline, quote], |at| {
+            let byte = bytes[at];
+            if inside {
+                spans_lines |= byte == self.newline;
+                (inside, after_quote) = (byte != b'"', at + 1);
+            } else if byte == self.separator || byte == self.newline {
+                let last = byte == self.newline;
+                let end = if last { before_return(start, at) } else { at };
+                if spans_lines {
+                    // A stray quote at a cell's start would swallow the rows up to the next quote.
+                    stray = !bytes[after_quote..end].trim_ascii().is_empty();
+                    spans_lines = false;
+                    if stray {
+                        return false;
+                    }
+                }
+                cell(Span::new(start, end), last);
+                start = at + 1;
+            } else if at == after_quote || self.opens_cell(bytes, at) {
+                (inside, any_quoted) = (true, true);
+            }
+            true
+        });
+        if inside || stray || (spans_lines && !bytes[after_quote..].trim_ascii().is_empty()) {
+            return Err(OpenQuote);
+        }
+        if bytes.last().is_some_and(|&last| last != self.newline) {
+            cell(Span::new(start, before_return(start, bytes.len())), true);
+        }
+        Ok(any_quoted)
+    }
+
+    /// Whether the quote at `at`, which is outside any quoted cell, has only spaces before it in its cell.
+    #[inline]
+    fn opens_cell(self, bytes: &[u8], at: usize) -> bool {
+        let before = bytes[..at].iter().rev().find(|&&byte| byte != b' ' || byte == self.separator);
+        before.is_none_or(|&byte| byte == self.separator || byte == self.newline)
+    }
+
+    /// Where the last whole row of `bytes` ends.
+    pub(super) fn cut(self, bytes: &[u8]) -> Option<usize> {
+        if self.quotes && memchr::memchr(b'"', bytes).is_some() {
+            return self.cut_quoted(bytes);
+        }
+        memchr::memrchr(self.newline, bytes).map(|at| at + 1)
+    }
+
+    fn cut_quoted(self, bytes: &[u8]) -> Option<usize> {
+        let (mut inside, mut after_quote, mut end) = (false, usize::MAX, None);
+        for_each_of(bytes, [b'"', self.newline], |at| {
+            match (bytes[at] == b'"', inside) {
+                (true, true) => (inside, after_quote) = (false, at + 1),
+                (true, false) => inside = at == after_quote || self.opens_cell(bytes, at),
+                (false, false) => end = Some(at + 1),
+                (false, true) => {}
+            }
+            true
+        });
+        end
+    }
+
+    /// The place of a cell's value inside `raw`, and whether it has doubled quotes to undo.
+    #[inline]
+    pub(super) fn value(self, bytes: &[u8], raw: Span) -> (Span, bool) {
+        let cell = &bytes[raw.range()];
+        if !matches!(cell.first(), Some(b'"' | b' ')) {
+            return (raw, false);
+        }
+        if self.quotes
+            && let [b'"', inner @ .., b'"'] = cell.trim_ascii()
+        {
+            let escaped = inner.contains(&b'"');
+            // In `"a" or "b"`, the quotes are part of the text.
+            if !escaped || inner.chunk_by(|a, b| a == b).all(|run| run[0] != b'"' || run.len() % 2 == 0) {
+                let start = raw.end as usize - cell.trim_ascii_start().len() + 1;
+                return (Span::new(start, start + inner.len()), escaped);
+            }
+        }
+        (Span { start: raw.start + u32::from(self.spaced && cell[0] == b' '), ..raw }, false)
+    }
+}
+
+/// Calls `visit` with the position of each byte that is one of `wanted`, until it returns false.
+#[inline(always)]
+fn for_each_of<const N: usize>(bytes: &[u8], wanted: [u8; N], mut visit: impl FnMut(usize) -> bool) {
+    let wanted = wanted.map(u8x16::splat);
+    let (blocks, rest) = bytes.as_chunks::<BLOCK>();
+    let mut padded = [0; BLOCK];
+    padded[..rest.len()].copy_from_slice(rest);
+    for index in 0..=blocks.len() {
+        let mut found = 0;
+        for (lane, sixteen) in blocks.get(index).unwrap_or(&padded).as_chunks::<16>().0.iter().enumerate() {
+            let sixteen = u8x16::from_array(*sixteen);
+            let equal = wanted.iter().fold(u8x16::splat(0), |equal, byte| equal | sixteen.simd_eq(*byte));
+            found |= u64::from(equal.to_bitmask()) << (lane * 16);
+        }
+        while found != 0 {
+            if !visit(index * BLOCK + found.trailing_zeros() as usize) {
+                return;
+            }
+            found &= found - 1;
+        }
+    }
+}
