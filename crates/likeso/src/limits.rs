@@ -12,5 +12,14 @@ pub const COLUMNS: usize = 16_384;
 /// The most rows times columns in a worksheet, which is held in memory.
 pub const SHEET_CELLS: u64 = 200_000_000;
 
+/// The most rows in a worksheet, as in Excel.
+pub const SHEET_ROWS: u32 = 1 << 20;
+
+/// The most characters in a worksheet's cell, as in Excel.
+pub const SHEET_CELL_CHARS: usize = 32_767;
+
+/// The most bytes in a workbook once it is unpacked.
+pub const WORKBOOK_BYTES: u64 = 2 << 30;
+
 /// The most bytes in a saved rule or a file of weights.
 pub const RULE_BYTES: u64 = 256 << 20;

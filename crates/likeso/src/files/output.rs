@@ -82,6 +82,11 @@ impl Output {
         self.pending.as_ref().is_some_and(|pending| pending.replaces.is_some())
     }
 
+    /// Passes on what has been written, unless nobody can see it before the end anyway.
+    pub fn flush_if_watched(&mut self) -> io::Result<()> {
+        if self.pending.is_none() { self.flush() } else { Ok(()) }
+    }
+
     /// Writes what is left, and gives the file its name.
     pub fn finish(self) -> Result<()> {
         let flushed = match self.writer {

@@ -105,11 +105,11 @@ pub(super) fn position(columns: &[String], name: &str) -> Option<usize> {
     })
 }
 
-/// The column that a user means by a name, or by a number counted from 1.
-pub(super) fn look_up(columns: &[String], name: &str) -> Result<usize> {
+/// The column or sheet that a user means by a name, or by a number counted from 1.
+pub(super) fn look_up(columns: &[String], name: &str, noun: &str) -> Result<usize> {
     let by_number = || name.parse::<usize>().ok().filter(|n| (1..=columns.len()).contains(n)).map(|n| n - 1);
     position(columns, name).or_else(by_number).ok_or_else(|| {
-        Error::invalid(format!("there is no column {}; the columns are {}", quoted(name), list(columns)))
+        Error::invalid(format!("there is no {noun} {}; the {noun}s are {}", quoted(name), list(columns)))
     })
 }
 

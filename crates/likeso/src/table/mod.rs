@@ -2,16 +2,19 @@
 //! flat memory.
 //!
 //! [`Table::read_all`] reads a small table whole, and [`Table::scan`] passes over one of any size.
+//! A [`Rewriter`] writes a table again with some cells filled, and a [`TableWriter`] writes a new one.
 
-#[allow(dead_code)]
 mod cells;
 mod format;
 mod header;
-#[allow(dead_code)]
 mod made;
-#[allow(dead_code)]
+mod parquet;
+mod rewrite;
 mod text;
+mod writer;
+mod xlsx;
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use self::cells::Fault;
@@ -19,8 +22,12 @@ pub use self::cells::{Cells, Kind};
 pub use self::format::{Format, ReadOptions};
 pub use self::header::list;
 pub use self::made::Made;
+use self::parquet::Parquet;
+pub use self::rewrite::{Filler, Plan, Rewriter};
 pub use self::text::LINE_COLUMN;
 use self::text::{Parsed, Text};
+pub use self::writer::{Layout, Rows, TableWriter};
+use self::xlsx::Sheet;
 use crate::files::Input;
 use crate::{Error, Result, limits, parallel};
 
@@ -34,6 +41,8 @@ pub struct Table {
 
 enum Source {
     Text(Input, Text),
+    Sheet(Sheet),
+    Parquet(Parquet),
 }
 
 /// The work on one batch and its number of rows, or why it could not be read.
@@ -45,20 +54,36 @@ impl Table {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         let mut input = Input::open(path)?;
         input.spool()?;
-        Self::read(input, options)
+        Self::read(input, options, false)
     }
 
-    /// Opens a table for one pass. A pipe of text is read as it comes.
+    /// Opens a table for one pass. A pipe of text is read as it comes. The columns of JSON Lines
+    /// may be only the keys of its first rows, and the expected ones.
     pub fn stream(path: &Path, options: &ReadOptions) -> Result<Self> {
-        Self::read(Input::open(path)?, options)
+        Self::read(Input::open(path)?, options, true)
     }
 
-    fn read(input: Input, options: &ReadOptions) -> Result<Self> {
+    fn read(input: Input, options: &ReadOptions, one_pass: bool) -> Result<Self> {
         let mut input = input.with_encoding(options.encoding);
         let name = input.name().to_owned();
         let format = format_of(&input, options)?;
-        let text = Text::open(&mut input, format, options)?;
-        let (columns, source) = (text.columns.clone(), Source::Text(input, text));
+        if options.sheet.is_some() && format != Some(Format::Xlsx) {
+            return Err(Error::invalid(format!("--sheet is for workbooks, and {name} is not one")));
+        }
+        let (columns, source) = match format {
+            Some(Format::Xlsx) => {
+                let sheet = Sheet::open(&mut input, options)?;
+                (sheet.columns.clone(), Source::Sheet(sheet))
+            }
+            Some(Format::Parquet) => {
+                let file = Parquet::open(&mut input)?;
+                (file.columns(), Source::Parquet(file))
+            }
+            _ => {
+                let text = Text::open(&mut input, format, options, one_pass)?;
+                (text.columns.clone(), Source::Text(input, text))
+            }
+        };
         check_width(&name, columns.len())?;
         Ok(Self { name, columns, source, answered: 0 })
     }
@@ -72,6 +97,8 @@ impl Table {
     pub fn format(&self) -> Format {
         match &self.source {
             Source::Text(_, text) => text.format,
+            Source::Sheet(_) => Format::Xlsx,
+            Source::Parquet(_) => Format::Parquet,
         }
     }
 
@@ -87,7 +114,7 @@ impl Table {
 
     /// The column that a user means by a name or a number. The error lists the columns.
     pub fn column(&self, name: &str) -> Result<usize> {
-        header::look_up(&self.columns, name).map_err(|error| error.within(&self.name))
+        header::look_up(&self.columns, name, "column").map_err(|error| error.within(&self.name))
     }
 
     /// Makes the first `rows` rows count as [answered](Cells::is_answered) even where they are empty.
@@ -120,13 +147,72 @@ impl Table {
         work: impl Fn(&Cells) -> T + Sync,
         take: impl FnMut(T, u64) -> Result<()> + Send,
     ) -> Result<u64> {
-        let work = |cells: &Cells| cells.check_sizes(wanted).map(|()| work(cells));
+        self.pass(wanted, |cells| Ok(work(&cells)), take)
+    }
+
+    /// The `wanted` cells of a few rows, which are counted from 1. This passes over the whole table.
+    pub fn fetch(&mut self, rows: &[u64], wanted: &[usize]) -> Result<HashMap<u64, Vec<String>>> {
+        let mut found = HashMap::new();
+        self.pass(wanted, Ok, |cells, before| {
+            for &row in rows.iter().filter(|&&row| row > before && row <= before + cells.rows as u64) {
+                let text = |&column| cells.text((row - before - 1) as usize, column).to_owned();
+                found.insert(row, wanted.iter().map(text).collect());
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// Whether there can be another pass.
+    pub fn is_rereadable(&self) -> bool {
+        !matches!(&self.source, Source::Text(input, _) if input.is_pipe())
+    }
+
+    fn pass<T: Send>(
+        &mut self,
+        wanted: &[usize],
+        work: impl Fn(Cells) -> std::result::Result<T, Fault> + Sync,
+        take: impl FnMut(T, u64) -> Result<()> + Send,
+    ) -> Result<u64> {
+        let (wanted, answered) = (&sorted(wanted), self.answered);
+        let counted = |cells: Cells| {
+            let rows = cells.rows;
+            cells.check_sizes(wanted).and_then(|()| work(cells)).map(|result| (result, rows))
+        };
         match &mut self.source {
             Source::Text(input, text) => {
-                pass_text(input, text, self.answered, wanted, |parsed| work(&parsed.cells), take)
+                pass_text(input, text, answered, wanted, |parsed| work(parsed.cells), take)
+            }
+            Source::Sheet(sheet) => pass(
+                &self.name,
+                sheet.batch_starts(),
+                |start| Ok(counted(sheet.cells(start, answered))),
+                take,
+            ),
+            Source::Parquet(file) => {
+                let (progress, mut before) = (file.progress(), 0);
+                let jobs = file.batches(wanted, None)?.map(|batch| {
+                    let answered = answered.saturating_sub(before);
+                    before += batch.as_ref().map_or(0, |batch| batch.num_rows() as u64);
+                    progress(before);
+                    (batch, answered)
+                });
+                pass(
+                    &self.name,
+                    jobs,
+                    |(batch, answered)| file.cells(batch, wanted, answered).map(counted),
+                    take,
+                )
             }
         }
     }
+}
+
+fn sorted(columns: &[usize]) -> Vec<usize> {
+    let mut columns = columns.to_vec();
+    columns.sort_unstable();
+    columns.dedup();
+    columns
 }
 
 /// The format that the flags, the first bytes or the extension give, in that order.
@@ -149,7 +235,7 @@ fn pass_text<T: Send>(
     text: &mut Text,
     mut answered: u64,
     wanted: &[usize],
-    work: impl Fn(&Parsed) -> std::result::Result<T, Fault> + Sync,
+    work: impl Fn(Parsed) -> std::result::Result<T, Fault> + Sync,
     take: impl FnMut(T, u64) -> Result<()> + Send,
 ) -> Result<u64> {
     let chunks = text.chunks(input)?;
@@ -167,7 +253,9 @@ fn pass_text<T: Send>(
         let (chunk, answered) = job?;
         Ok(text.parse(chunk, wanted).and_then(|mut parsed| {
             parsed.cells.answered = answered as usize;
-            Ok((work(&parsed)?, parsed.cells.rows))
+            parsed.cells.check_sizes(wanted)?;
+            let rows = parsed.cells.rows;
+            Ok((work(parsed)?, rows))
         }))
     };
     pass(input.name(), jobs, work, take)

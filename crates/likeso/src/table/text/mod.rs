@@ -12,9 +12,9 @@ use std::io::{self, Cursor, Read};
 use self::split::Dialect;
 use super::cells::{Cells, Fault};
 use super::made::Made;
-use super::{Format, ReadOptions, check_width, header, row_error};
+use super::{Format, ReadOptions, check_width, header, pass};
 use crate::files::{CHUNK_BYTES, Chunks, Input, Reader, into_text};
-use crate::{Error, Result, limits, parallel};
+use crate::{Error, Result, limits};
 
 /// The name of the only column of plain lines.
 pub const LINE_COLUMN: &str = "line";
@@ -59,7 +59,12 @@ enum Places {
 
 impl Text {
     /// Reads the top of `input`. With no `format`, it is JSON Lines if it starts as that does, or else CSV.
-    pub fn open(input: &mut Input, format: Option<Format>, options: &ReadOptions) -> Result<Self> {
+    pub fn open(
+        input: &mut Input,
+        format: Option<Format>,
+        options: &ReadOptions,
+        one_pass: bool,
+    ) -> Result<Self> {
         let is_pipe = input.is_pipe();
         let mut reader = input.text()?;
         let (head, is_whole) = read_head(&mut reader, is_pipe && format == Some(Format::Lines))?;
@@ -69,14 +74,18 @@ impl Text {
             return Err(Error::invalid(format!("{name} is not text; {advice}")));
         }
         let is_json = head.trim_ascii_start().starts_with(b"{");
+        let is_named = format.is_some();
         let format = format.unwrap_or(if is_json { Format::Jsonl } else { Format::Csv });
         let rest = (is_pipe && !is_whole).then_some(reader);
         let (syntax, columns) = (Syntax::Lines { newline: newline(&head) }, vec![LINE_COLUMN.to_owned()]);
         let mut text = Self { format, columns, syntax, head, is_whole, rest, header_end: None, body: 0 };
         match format {
             Format::Lines => {}
-            Format::Jsonl => text.find_keys(input, options)?,
+            Format::Jsonl => text.find_keys(input, options, one_pass)?,
             _ => text.find_header(name, options).map_err(|error| error.within(name))?,
+        }
+        if !is_named && text.separator() == Some(b'\t') {
+            text.format = Format::Tsv;
         }
         Ok(text)
     }
@@ -91,27 +100,26 @@ impl Text {
         Ok(())
     }
 
-    /// A key may first appear in any row, so a file is read to its end. A pipe has only its head to show.
-    fn find_keys(&mut self, input: &mut Input, options: &ReadOptions) -> Result<()> {
+    /// A key may first appear in any row, so all are read, unless the head will do for a single pass.
+    fn find_keys(&mut self, input: &mut Input, options: &ReadOptions, one_pass: bool) -> Result<()> {
         self.syntax = Syntax::Json;
         let name = input.name().to_owned();
-        let (mut keys, mut seen, mut rows) = (Vec::new(), HashSet::new(), 0);
-        let read =
-            |chunk: Result<Vec<u8>>| Ok(Syntax::Json.decode(chunk?, &[]).and_then(|text| jsonl::keys(&text)));
-        let mut add = |found: Result<std::result::Result<(Vec<String>, usize), Fault>>| {
-            let (found, count) = found?.map_err(|fault| row_error(&name, rows, fault))?;
-            rows += count as u64;
-            keys.extend(found.into_iter().filter(|key| seen.insert(key.clone())));
-            check_width(&name, keys.len())
+        let unseen = |keys: &[String]| -> Vec<String> {
+            options.expected.iter().filter(|name| header::position(keys, name).is_none()).cloned().collect()
         };
-        if self.rest.is_some() {
-            add(read(Ok(self.head[..self.syntax.cut(&self.head).unwrap_or(0)].to_vec())))?;
-            let unseen = options.expected.iter().filter(|name| header::position(&keys, name).is_none());
-            keys.extend(unseen.cloned().collect::<Vec<_>>());
-        } else {
-            parallel::in_order(self.chunks(input)?, read, add)?;
+        if one_pass && !self.is_whole {
+            let head = self.head[..self.syntax.cut(&self.head).unwrap_or(0)].to_vec();
+            let mut keys = keys_of(&name, [Ok(head)].into_iter())?;
+            if input.is_pipe() || unseen(&keys).is_empty() {
+                keys.extend(unseen(&keys));
+                self.columns = keys;
+                return Ok(());
+            }
         }
-        self.columns = keys;
+        self.columns = keys_of(&name, self.chunks(input)?)?;
+        if self.head.trim_ascii().is_empty() {
+            self.columns = unseen(&[]);
+        }
         Ok(())
     }
 
@@ -219,6 +227,17 @@ impl Syntax {
         };
         Ok(Parsed { cells, places, length })
     }
+}
+
+fn keys_of(name: &str, chunks: impl Iterator<Item = Result<Vec<u8>>> + Send) -> Result<Vec<String>> {
+    let (mut keys, mut seen) = (Vec::new(), HashSet::new());
+    let read =
+        |chunk: Result<Vec<u8>>| Ok(Syntax::Json.decode(chunk?, &[]).and_then(|text| jsonl::keys(&text)));
+    pass(name, chunks, read, |found, _| {
+        keys.extend(found.into_iter().filter(|key| seen.insert(key.clone())));
+        check_width(name, keys.len())
+    })?;
+    Ok(keys)
 }
 
 /// Reads enough to see several lines, and tells whether that is all. `hurry` settles for one line.
