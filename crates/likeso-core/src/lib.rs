@@ -2,6 +2,8 @@
 
 mod error;
 mod report;
+pub mod space;
+pub mod trace;
 
 pub use error::{Error, Result};
 pub use report::{Check, Report};

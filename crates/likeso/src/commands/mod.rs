@@ -3,6 +3,7 @@
 
 mod completions;
 mod manual;
+mod trace;
 
 use clap::{Parser, Subcommand};
 
@@ -28,6 +29,7 @@ Exit status:
 #[derive(Subcommand)]
 enum Command {
     Completions(completions::Args),
+    Trace(trace::Args),
     Manual(manual::Args),
 }
 
@@ -35,6 +37,7 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
             Command::Completions(args) => completions::run(&args),
+            Command::Trace(args) => trace::run(&args),
             Command::Manual(args) => manual::run(&args),
         }
     }
