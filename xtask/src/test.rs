@@ -1,5 +1,8 @@
 //! `cargo xtask test`: every check that a change must pass, the quickest first.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use crate::shell::{self, Result, cargo, command};
 
 pub fn run(_: &[String]) -> Result {
@@ -15,8 +18,12 @@ fn check_python() -> Result {
     shell::run(command(&python).args(["-m", "ruff", "check"]))?;
     let mut sources = shell::files_with_extension("py")?;
     sources.retain(|path| path.iter().all(|part| part != "tests" && part != "examples"));
-    if sources.is_empty() {
-        return Ok(());
+    // Each benchmark is a program of its own, and their modules share names.
+    let mut programs: BTreeMap<PathBuf, Vec<PathBuf>> = BTreeMap::new();
+    for source in sources {
+        programs.entry(source.iter().take(2).collect()).or_default().push(source);
     }
-    shell::run(command(&python).args(["-m", "mypy", "--strict"]).args(sources))
+    programs
+        .values()
+        .try_for_each(|files| shell::run(command(&python).args(["-m", "mypy", "--strict"]).args(files)))
 }

@@ -27,6 +27,7 @@ pub fn in_order<J: Send, T: Send>(
             return Ok(());
         }
     }
+    keep_freed_memory();
     let threads = threads();
     let line = Line {
         jobs: Mutex::new(jobs.enumerate()),
@@ -43,6 +44,12 @@ pub fn in_order<J: Send, T: Send>(
         line.serve(&work);
     });
     lock(&line.queue).error.take().map_or(Ok(()), Err)
+}
+
+/// glibc hands large freed blocks back to the system, so each chunk's buffers would be paged in anew.
+/// Once it has freed a block of this size, it keeps smaller ones (M_MMAP_THRESHOLD in mallopt(3)).
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
 }
 
 fn threads() -> usize {

@@ -27,20 +27,25 @@ pub fn error(message: impl Display) {
     say("error", AnsiColor::Red.on_default(), message);
 }
 
-/// Writes `label: message`. Control characters are escaped, since a cell must not steer the terminal.
+/// Writes `label: message`.
 pub fn say(label: &str, style: Style, message: impl Display) {
     let style = style.bold();
-    let mut line = format!("{style}{label}:{style:#} ");
-    for letter in message.to_string().chars() {
-        if letter.is_control() && letter != '\n' {
-            line.extend(letter.escape_default());
-        } else {
-            line.push(letter);
-        }
-    }
-    line.push('\n');
+    let line = format!("{style}{label}:{style:#} {}\n", harmless(&message.to_string()));
     // If standard error is closed, there is nobody to tell.
     let _ = anstream::stderr().write_all(line.as_bytes());
+}
+
+/// Text with its control characters escaped, since a cell must not steer the terminal.
+pub fn harmless(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && letter != '\n' {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
+        }
+    }
+    safe
 }
 
 /// A user's text in quotes, on one line, and cut short if it is long.

@@ -81,7 +81,7 @@ impl Read for Decoder {
             match self.encoding.get().copied() {
                 None => {
                     let length = self.bytes.read(buffer)?;
-                    if Encoding::ascii_valid_up_to(&buffer[..length]) == length {
+                    if buffer[..length].is_ascii() {
                         self.offset += length;
                         return Ok(length);
                     }

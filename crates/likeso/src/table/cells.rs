@@ -86,7 +86,9 @@ impl Cells {
             return self.kind(row, column) != Kind::Missing;
         }
         let span = self.spans[row * self.width + column];
-        span.start < span.end && !self.text[span.range()].trim_start().is_empty()
+        span.start < span.end
+            && (self.text.as_bytes()[span.start as usize].is_ascii_graphic()
+                || !self.text[span.range()].trim_start().is_empty())
     }
 
     /// Whether this is an empty row of a spreadsheet or a CSV file, such as people leave between groups.

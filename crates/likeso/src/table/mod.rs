@@ -150,6 +150,21 @@ impl Table {
         self.pass(wanted, |cells| Ok(work(&cells)), take)
     }
 
+    /// Runs `work` on the first batch alone, if there is one.
+    pub fn peek<T: Send>(
+        &mut self,
+        wanted: &[usize],
+        work: impl Fn(&Cells) -> T + Sync,
+    ) -> Result<Option<T>> {
+        let mut first = None;
+        let outcome = self.scan(wanted, work, |result, _| {
+            first = Some(result);
+            // As with a closed pipe, the reader has seen enough.
+            Err(Error::ClosedPipe)
+        });
+        if first.is_some() { Ok(first) } else { outcome.map(|_| None) }
+    }
+
     /// The `wanted` cells of a few rows, which are counted from 1. This passes over the whole table.
     pub fn fetch(&mut self, rows: &[u64], wanted: &[usize]) -> Result<HashMap<u64, Vec<String>>> {
         let mut found = HashMap::new();

@@ -1,6 +1,6 @@
 //! Reads a chunk of CSV, and writes it again with some cells filled.
 
-use super::split::Dialect;
+use super::split::{Dialect, Quoting};
 use crate::table::cells::{Cells, Fault, Span};
 use crate::table::made::Made;
 
@@ -23,7 +23,7 @@ pub(super) fn parse(
     let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 6);
     let mut present = Vec::with_capacity(bytes.len() / 24);
     let (mut cells, mut overflows, mut fault) = (0, false, None);
-    let quoted = dialect.split(bytes, |span, last| {
+    let quoting = dialect.split(bytes, |span, last| {
         cells += 1;
         if cells <= width {
             spans.push(span);
@@ -48,16 +48,17 @@ pub(super) fn parse(
         cells = 0;
     });
     let rows = present.len();
-    let quoted = match (fault, quoted) {
+    let quoting = match (fault, quoting) {
         (Some(fault), _) => return Err(fault),
-        (None, Ok(quoted)) => quoted,
+        (None, Ok(quoting)) => quoting,
         (None, Err(_)) => {
             let cause = "a quote at the start of a cell is not closed; if quotes are ordinary text here, pass --no-quotes";
             return Err(Fault { row: rows, cause: cause.into() });
         }
     };
     let mut cells = Cells { text, spans, width, rows, is_grid: true, ..Cells::default() };
-    let raw = if quoted || dialect.spaced { unquote(&mut cells, dialect, wanted) } else { Vec::new() };
+    let is_bare = quoting == Quoting::None && !dialect.spaced;
+    let raw = if is_bare { Vec::new() } else { unquote(&mut cells, dialect, quoting, wanted) };
     Ok((cells, Places { raw, present }))
 }
 
@@ -73,7 +74,7 @@ fn too_many_cells(row: usize, cells: usize, width: usize) -> Fault {
 
 /// Narrows each span to its value, and returns the spans as they were. Values that differ from
 /// their bytes are added after the chunk's text.
-fn unquote(cells: &mut Cells, dialect: Dialect, wanted: &[usize]) -> Vec<Span> {
+fn unquote(cells: &mut Cells, dialect: Dialect, quoting: Quoting, wanted: &[usize]) -> Vec<Span> {
     let raw = cells.spans.clone();
     let mut is_wanted = vec![false; cells.width];
     wanted.iter().for_each(|&column| is_wanted[column] = true);
@@ -85,7 +86,7 @@ fn unquote(cells: &mut Cells, dialect: Dialect, wanted: &[usize]) -> Vec<Span> {
                 continue;
             }
             let escaped;
-            (*span, escaped) = dialect.value(cells.text.as_bytes(), *span);
+            (*span, escaped) = dialect.value(cells.text.as_bytes(), *span, quoting);
             if escaped {
                 let start = cells.text.len() + added.len();
                 // Of each pair of quotes, the second is a part of its own.

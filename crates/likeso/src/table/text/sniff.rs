@@ -1,6 +1,6 @@
 //! Works out a CSV file's separator and header from its first rows.
 
-use super::split::Dialect;
+use super::split::{Dialect, Quoting};
 use crate::table::{Format, ReadOptions, header};
 use crate::{Error, Result, terminal};
 
@@ -93,7 +93,7 @@ impl Reading {
         // An open quote ends the rows early. The pass over the data reports it.
         let _ = dialect.split(bytes, |raw, last| {
             if rows.len() < most {
-                let (value, escaped) = dialect.value(bytes, raw);
+                let (value, escaped) = dialect.value(bytes, raw, Quoting::Any);
                 let text = String::from_utf8_lossy(&bytes[value.range()]);
                 row.push(if escaped { text.replace("\"\"", "\"") } else { text.into_owned() });
                 if last {

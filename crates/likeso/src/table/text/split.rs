@@ -21,18 +21,26 @@ pub(in crate::table) struct Dialect {
     pub spaced: bool,
 }
 
+/// What use some text makes of quotes. The less it does, the quicker its values are found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Quoting {
+    None,
+    /// Quotes only stand around cells.
+    Outer,
+    Any,
+}
+
 /// Why text is not CSV.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct OpenQuote;
 
 impl Dialect {
     /// Calls `cell` with each cell's place, quotes included, and whether it is the last of its row.
-    /// Tells whether any cell was quoted.
     #[inline]
-    pub(super) fn split(self, bytes: &[u8], mut cell: impl FnMut(Span, bool)) -> Result<bool, OpenQuote> {
+    pub(super) fn split(self, bytes: &[u8], mut cell: impl FnMut(Span, bool)) -> Result<Quoting, OpenQuote> {
         let quote = if self.quotes { b'"' } else { self.separator };
         let (mut start, mut after_quote) = (0, usize::MAX);
-        let (mut inside, mut spans_lines, mut any_quoted, mut stray) = (false, false, false, false);
+        let (mut inside, mut spans_lines, mut stray, mut quoting) = (false, false, false, Quoting::None);
         let before_return =
             |start: usize, end: usize| end - usize::from(end > start && bytes[end - 1] == b'\r');
         for_each_of(bytes, [self.separator, self.newline, quote], |at| {
@@ -53,8 +61,10 @@ impl Dialect {
                 }
                 cell(Span::new(start, end), last);
                 start = at + 1;
-            } else if at == after_quote || self.opens_cell(bytes, at) {
-                (inside, any_quoted) = (true, true);
+            } else if at != after_quote && (at == start || self.opens_cell(bytes, at)) {
+                (inside, quoting) = (true, quoting.max(Quoting::Outer));
+            } else {
+                (inside, quoting) = (at == after_quote, Quoting::Any);
             }
             true
         });
@@ -64,7 +74,7 @@ impl Dialect {
         if bytes.last().is_some_and(|&last| last != self.newline) {
             cell(Span::new(start, before_return(start, bytes.len())), true);
         }
-        Ok(any_quoted)
+        Ok(quoting)
     }
 
     /// Whether the quote at `at`, which is outside any quoted cell, has only spaces before it in its cell.
@@ -98,7 +108,7 @@ impl Dialect {
 
     /// The place of a cell's value inside `raw`, and whether it has doubled quotes to undo.
     #[inline]
-    pub(super) fn value(self, bytes: &[u8], raw: Span) -> (Span, bool) {
+    pub(super) fn value(self, bytes: &[u8], raw: Span, quoting: Quoting) -> (Span, bool) {
         let cell = &bytes[raw.range()];
         if !matches!(cell.first(), Some(b'"' | b' ')) {
             return (raw, false);
@@ -106,7 +116,7 @@ impl Dialect {
         if self.quotes
             && let [b'"', inner @ .., b'"'] = cell.trim_ascii()
         {
-            let escaped = inner.contains(&b'"');
+            let escaped = quoting == Quoting::Any && inner.contains(&b'"');
             // In `"a" or "b"`, the quotes are part of the text.
             if !escaped || inner.chunk_by(|a, b| a == b).all(|run| run[0] != b'"' || run.len() % 2 == 0) {
                 let start = raw.end as usize - cell.trim_ascii_start().len() + 1;

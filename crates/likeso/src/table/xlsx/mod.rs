@@ -5,6 +5,7 @@ mod package;
 pub(super) mod patch;
 mod sheet_xml;
 mod shown;
+mod stale;
 pub(super) mod styles;
 
 use std::fs::File;

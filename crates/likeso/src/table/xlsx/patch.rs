@@ -1,16 +1,17 @@
-//! Writes a workbook again with some cells filled. Every part but the one sheet, the list of sheets
-//! and the styles is copied still compressed, so charts, macros and pivot tables are not lost.
+//! Writes a workbook again with some cells filled. Every part that need not change is copied
+//! still compressed, so charts, macros and pivot tables are not lost.
 
 use std::collections::HashSet;
 use std::io::{BufReader, BufWriter, Cursor, Write};
 
+use calamine::Reader;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::Sheet;
 use super::package::{Package, damaged, with_recalculation};
 use super::sheet_xml::{Edit, Patcher, cell_name};
 use super::styles::Styles;
+use super::{Sheet, Workbook, stale};
 use crate::files::Output;
 use crate::table::rewrite::{Filler, Plan};
 use crate::table::{Made, pass};
@@ -100,34 +101,37 @@ fn repack<'a>(
     highlights: bool,
     in_place: bool,
 ) -> Result<Vec<u8>> {
+    let mut workbook = Workbook::new(BufReader::new(sheet.file.try_clone()?)).map_err(damaged)?;
+    let filled_columns = plan.targets.iter().map(|&column| sheet.first_column + column as u32);
+    let mut stale = stale::formulas(&mut workbook, &sheet.name, filled_columns)?;
+    let own_stale = stale.remove(&sheet.name).unwrap_or_default();
+
     let mut package = Package::open(&sheet.file)?;
     let parts = package.parts(&sheet.name)?;
+    let others = stale.into_iter().map(|(name, cells)| Ok((package.parts(&name)?.sheet, cells)));
+    let others: Vec<_> = others.collect::<Result<_>>()?;
     let styles_path = parts.styles.filter(|_| highlights);
     let mut styles = styles_path.as_ref().map(|path| Styles::parse(package.read(path)?)).transpose()?;
-    let workbook = with_recalculation(&package.read(&parts.workbook)?)?;
-    let mut out = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_level(Some(3));
-    for index in 0..package.zip.len() {
-        let part = package.zip.by_index_raw(index).map_err(damaged)?;
-        let name = part.name().map_err(damaged)?.into_owned();
-        if name == "_xmlsignatures/origin.sigs" {
-            warn_of_signature(in_place)?;
-        }
-        if name != parts.sheet && name != parts.workbook && Some(&name) != styles_path.as_ref() {
-            out.raw_copy_file(part).map_err(damaged)?;
-        }
-    }
-    out.start_file(&parts.workbook, options).map_err(damaged)?;
-    out.write_all(workbook.as_bytes())?;
+    let changed = [&parts.sheet, &parts.workbook]
+        .into_iter()
+        .chain(&styles_path)
+        .chain(others.iter().map(|(path, _)| path));
+    let mut out = copy_all_but(&mut package, &changed.collect(), in_place)?;
 
+    let options = SimpleFileOptions::default().compression_level(Some(3));
+    out.start_file(&parts.workbook, options).map_err(damaged)?;
+    out.write_all(with_recalculation(&package.read(&parts.workbook)?)?.as_bytes())?;
+    for (path, stale) in &others {
+        out.start_file(path, options).map_err(damaged)?;
+        let old = BufReader::new(package.zip.by_name(path).map_err(damaged)?);
+        Patcher::new(std::iter::empty(), BufWriter::new(&mut out), None, 0, 0).run(old, stale)?;
+    }
     out.start_file(&parts.sheet, options).map_err(damaged)?;
     let old = BufReader::new(package.zip.by_name(&parts.sheet).map_err(damaged)?);
-    let mut new = BufWriter::new(&mut out);
     let last_column = sheet.first_column + plan.names.len() as u32 - 1;
-    let kept_formulas =
-        Patcher::new(edits, &mut new, styles.as_mut(), sheet.first_row, last_column).run(old)?;
-    new.flush()?;
-    drop(new);
+    let patcher =
+        Patcher::new(edits, BufWriter::new(&mut out), styles.as_mut(), sheet.first_row, last_column);
+    let kept_formulas = patcher.run(old, &own_stale)?;
     if kept_formulas > 0 {
         terminal::warn(format_args!(
             "a formula was kept, and not filled over, in {}",
@@ -140,6 +144,25 @@ fn repack<'a>(
         out.write_all(styles.into_xml().as_bytes())?;
     }
     Ok(out.finish().map_err(damaged)?.into_inner())
+}
+
+fn copy_all_but(
+    package: &mut Package,
+    changed: &HashSet<&String>,
+    in_place: bool,
+) -> Result<ZipWriter<Cursor<Vec<u8>>>> {
+    let mut out = ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..package.zip.len() {
+        let part = package.zip.by_index_raw(index).map_err(damaged)?;
+        let name = part.name().map_err(damaged)?.into_owned();
+        if name == "_xmlsignatures/origin.sigs" {
+            warn_of_signature(in_place)?;
+        }
+        if !changed.contains(&name) {
+            out.raw_copy_file(part).map_err(damaged)?;
+        }
+    }
+    Ok(out)
 }
 
 fn warn_of_signature(in_place: bool) -> Result<()> {

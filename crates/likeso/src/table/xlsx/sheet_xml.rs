@@ -1,6 +1,6 @@
 //! Copies a worksheet's XML, with some cells replaced or added.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, Write};
 use std::iter::Peekable;
 
@@ -53,8 +53,9 @@ impl<'a, 's, I: Iterator<Item = Edit<'a>>, W: Write> Patcher<'s, I, W> {
         }
     }
 
-    /// Copies `xml`, and returns how many cells were left alone because they hold a formula.
-    pub fn run(mut self, xml: impl BufRead) -> Result<u64> {
+    /// Copies `xml`, without the saved values of the `stale` formulas. Returns how many cells were not
+    /// filled because they hold a formula.
+    pub fn run(mut self, xml: impl BufRead, stale: &HashSet<(u32, u32)>) -> Result<u64> {
         let (mut reader, mut buffer) = (Reader::from_reader(xml), Vec::new());
         let (mut in_data, mut next_row, mut row, mut next_column) = (false, 0, 0, 0);
         loop {
@@ -78,9 +79,12 @@ impl<'a, 's, I: Iterator<Item = Edit<'a>>, W: Write> Patcher<'s, I, W> {
                     next_column = column + 1;
                     self.add_cells_before(row, column)?;
                     self.note_style(tag, row, column);
-                    match self.edits.next_if(|edit| (edit.row, edit.column) == (row, column)) {
+                    let is_stale = stale.contains(&(row, column));
+                    let edit = self.edits.next_if(|edit| (edit.row, edit.column) == (row, column));
+                    match edit.or(is_stale.then_some(Edit { row, column, text: None, highlight: false })) {
                         Some(edit) => {
-                            let content = if is_empty { Vec::new() } else { read_content(&mut reader)? };
+                            let content =
+                                if is_empty { Vec::new() } else { read_content(&mut reader, !is_stale)? };
                             self.replace_cell(tag, &content, &edit)?;
                         }
                         None => self.out.write_event(event)?,
@@ -96,7 +100,7 @@ impl<'a, 's, I: Iterator<Item = Edit<'a>>, W: Write> Patcher<'s, I, W> {
                     self.add_rows_before(u32::MAX)?;
                     self.out.write_event(event)?;
                 }
-                Event::Eof => return Ok(self.kept_formulas),
+                Event::Eof => return Ok(self.out.get_mut().flush().map(|()| self.kept_formulas)?),
                 _ => self.out.write_event(event)?,
             }
         }
@@ -175,11 +179,14 @@ impl<'a, 's, I: Iterator<Item = Edit<'a>>, W: Write> Patcher<'s, I, W> {
 }
 
 /// The events inside a cell whose start tag was just read.
-fn read_content(reader: &mut Reader<impl BufRead>) -> Result<Vec<Event<'static>>> {
+fn read_content(reader: &mut Reader<impl BufRead>, with_value: bool) -> Result<Vec<Event<'static>>> {
     let (mut content, mut buffer) = (Vec::new(), Vec::new());
     loop {
         match reader.read_event_into(&mut buffer).map_err(damaged)? {
             Event::End(tag) if tag.local_name().as_ref() == "c" => return Ok(content),
+            Event::Start(tag) if !with_value && is(&tag, "v") => {
+                reader.read_to_end_into(tag.name(), &mut Vec::new()).map_err(damaged)?;
+            }
             Event::Eof => return Err(damaged("a sheet is cut short")),
             event => content.push(event.into_owned()),
         }
@@ -195,7 +202,7 @@ fn number(tag: &BytesStart, name: &str) -> Option<usize> {
 }
 
 /// The column of a cell's name: 0 for "A7".
-fn column_of(name: &str) -> Option<u32> {
+pub(super) fn column_of(name: &str) -> Option<u32> {
     let letters = name.bytes().take_while(u8::is_ascii_alphabetic).take(3);
     letters
         .fold(0u32, |number, letter| number * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1)
