@@ -29,6 +29,8 @@ pub struct TraceReader {
     run_of: Vec<usize>,
     /// For each variable, its last cell: most cells repeat the one above, and need no parsing.
     last_cells: Vec<String>,
+    /// The columns that have been empty so far, with their names.
+    empty_columns: Vec<(usize, String)>,
     rows_read: usize,
 }
 
@@ -101,6 +103,7 @@ impl TraceReader {
             step_numbers,
             run_of,
             last_cells,
+            empty_columns: Vec::new(),
             rows_read: 0,
         })
     }
@@ -113,6 +116,7 @@ impl TraceReader {
         if self.variable_columns.iter().chain(self.special.iter().flatten()).all(|&n| cell(n).is_empty()) {
             return Ok(());
         }
+        self.skip_empty_columns(cell)?;
         for variable in 0..self.variable_columns.len() {
             self.push_value(variable, cell(self.variable_columns[variable]))?;
         }
@@ -139,6 +143,25 @@ impl TraceReader {
         self.traces.flagged.push(flags);
         self.traces.rows.push(self.rows_read);
         Ok(())
+    }
+
+    /// A column with nothing in it, as spreadsheets leave behind, is no variable.
+    fn skip_empty_columns<'a>(&mut self, cell: impl Fn(usize) -> &'a str) -> Result<()> {
+        if self.run_of.is_empty() {
+            for variable in (0..self.variable_columns.len()).rev() {
+                if cell(self.variable_columns[variable]).is_empty() && self.variable_columns.len() > 1 {
+                    self.empty_columns
+                        .push((self.variable_columns.remove(variable), self.traces.names.remove(variable)));
+                }
+            }
+        }
+        match self.empty_columns.iter().find(|(column, _)| !cell(*column).is_empty()) {
+            Some((_, name)) => Err(Error::Invalid(format!(
+                "Row {}: {name} has a value here but none above. Give every state every variable: one that is not yet set may be 0.",
+                self.rows_read
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn push_value(&mut self, variable: usize, cell: &str) -> Result<()> {

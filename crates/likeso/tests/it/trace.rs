@@ -38,6 +38,7 @@ fn recover(source: &str, calls: &[&str]) -> String {
 #[test]
 fn the_papers_trace_gives_its_program_with_or_without_steps() {
     assert_eq!(learn(GCD).ok(), GCD_PROGRAM);
+    assert_eq!(learn(&GCD.replace('\n', ",\n")).ok(), GCD_PROGRAM);
     let mut rows: Vec<&str> = GCD.lines().map(|line| line.split_once(',').unwrap().1).collect();
     assert_eq!(learn(&rows.join("\n")).ok(), GCD_PROGRAM);
     rows.dedup();
@@ -89,6 +90,8 @@ fn bad_tables_are_refused_with_the_cause() {
     learn("step,a\n1,2\n2,[3]\n").fails(2, &["Row 2", "array"]);
     learn("step,a\n1,2\n1,3\n").fails(2, &["Row 2", "last state"]);
     learn("trace,step\n1,2\n").fails(2, &["no variables"]);
+    learn("step,a,b\n1,2,\n2,2,5\n").fails(2, &["Row 2", "b has a value"]);
+    learn("step,a\n1,2\n,3\n3,4\n").fails(2, &["Row 2", "step is empty"]);
     learn("step,a\n").fails(2, &["no states"]);
     learn("step,changed,a\n1,z,2\n").fails(2, &["Row 1", "\"z\""]);
 }

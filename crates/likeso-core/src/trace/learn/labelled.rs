@@ -76,6 +76,13 @@ impl Learner<'_> {
     /// Every run must start at one step, and stop at a label that no statement has.
     fn check_ends(&self, moves: &[Vec<usize>]) -> Result<()> {
         let traces = self.traces;
+        let unlabelled = traces.labels.iter().position(String::is_empty).and_then(|step| moves[step].first());
+        if let Some(&at) = unlabelled {
+            return Err(Error::Invalid(format!(
+                "Row {}: step is empty. Label every row, or none.",
+                traces.rows[at]
+            )));
+        }
         for run in traces.runs() {
             let (at, problem) = if traces.steps[run.start] != traces.steps[0] {
                 (run.start, format!("starts a run, but the first run starts at step {}", traces.labels[0]))
