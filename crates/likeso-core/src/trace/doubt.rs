@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::language::{Expr, Int, Program, Site, State, Value, weight};
 use super::run::{Event, Exit};
 use super::table::Traces;
@@ -12,6 +14,8 @@ use super::table::Traces;
 const STARTS: usize = 300;
 const STEPS_FROM_A_START: usize = 1500;
 const STEPS_IN_ALL: usize = 40_000;
+/// What it is worth, in bits, to reach a branch that no trace took.
+const UNTAKEN_WORTH: f64 = 4.0;
 
 /// For each site, assignments first, a bit for each choice that parts from the first.
 type Partings = Vec<u32>;
@@ -75,26 +79,53 @@ fn made_up_start(traces: &Traces, landmarks: &[i64], random: &mut Random) -> Vec
     start
 }
 
-/// Runs from `start`, noting the rivals that part from the program. Gives up on a run that fails or is long.
-fn probe(program: &Program, start: &State, steps_left: &mut usize) -> Option<(Partings, Exit)> {
-    fn parted<T, R: PartialEq>(site: &Site<T>, known: &mut u32, result: impl Fn(&T) -> R) {
-        let best = result(site.best());
+/// How one run sorts a site's choices: those that part from the first at the same moment form a group.
+#[derive(Clone, Default)]
+struct Groups {
+    parted: u32,
+    /// The entropy of the groups so far, and their total probability.
+    entropy: f64,
+    share: f64,
+}
+
+impl Groups {
+    fn observe<T, R: PartialEq>(&mut self, site: &Site<T>, result: impl Fn(&T) -> R) {
+        let (best, mut group) = (result(site.best()), 0);
         for (n, (rival, _)) in site.choices.iter().enumerate().skip(1) {
-            if *known >> n & 1 == 0 && result(rival) != best {
-                *known |= 1 << n;
+            if self.parted >> n & 1 == 0 && result(rival) != best {
+                group |= 1 << n;
             }
         }
+        if group != 0 {
+            let share = rival_share(site, group);
+            self.parted |= group;
+            self.share += share;
+            self.entropy += surprise(share);
+        }
     }
-    let mut partings = vec![0; program.assignments.len() + program.conditions.len()];
-    let (assignments, conditions) = partings.split_at_mut(program.assignments.len());
+
+    /// How many bits the real run would tell about this site.
+    fn information(&self) -> f64 {
+        self.entropy + surprise(1.0 - self.share)
+    }
+}
+
+fn surprise(probability: f64) -> f64 {
+    if probability > 0.0 { -probability * libm::log2(probability) } else { 0.0 }
+}
+
+/// Runs from `start`. Gives each site's groups and the worth of the run, unless it fails or is long.
+fn probe(program: &Program, start: &State, steps_left: &mut usize) -> Option<(Vec<Groups>, f64)> {
+    let mut groups = vec![Groups::default(); program.assignments.len() + program.conditions.len()];
+    let (assignments, conditions) = groups.split_at_mut(program.assignments.len());
     let mut steps = 0;
     let exit = program.run(start, |event, state| {
         match event {
-            Event::Test(site) => parted(&program.conditions[site], &mut conditions[site], |c| c.eval(state)),
+            Event::Test(site) => conditions[site].observe(&program.conditions[site], |c| c.eval(state)),
             Event::Assign(sites) => {
-                sites.iter().for_each(|&site| {
-                    parted(&program.assignments[site], &mut assignments[site], |a| a.effect(state))
-                });
+                for &site in sites {
+                    assignments[site].observe(&program.assignments[site], |a| a.effect(state));
+                }
             }
             Event::Changed => {
                 return state
@@ -107,7 +138,16 @@ fn probe(program: &Program, start: &State, steps_left: &mut usize) -> Option<(Pa
         steps < STEPS_FROM_A_START
     });
     *steps_left = steps_left.saturating_sub(steps);
-    (exit != Exit::Stopped).then_some((partings, exit))
+    let information: f64 = groups.iter().map(Groups::information).sum();
+    // New code that is reached is learned best from values that are large and unlike each other.
+    let values: FxHashSet<u64> =
+        start.iter().flat_map(Value::items).take(64).map(|int| int.clamped().unsigned_abs()).collect();
+    let unseen = if exit == Exit::Untaken {
+        UNTAKEN_WORTH + values.iter().map(|&v| v.min(64) as f64).sum::<f64>() / 128.0
+    } else {
+        0.0
+    };
+    (exit != Exit::Stopped).then_some((groups, information + unseen))
 }
 
 pub fn doubts(program: &Program, traces: &Traces) -> Doubts {
@@ -124,14 +164,8 @@ pub fn doubts(program: &Program, traces: &Traces) -> Doubts {
         (Random(traces.rows.len() as u64), STEPS_IN_ALL, (0.0, None));
     for _ in 0..STARTS {
         let start = made_up_start(traces, &landmarks, &mut random);
-        if let Some((partings, exit)) = probe(program, &start, &mut steps_left) {
-            let (assignments, conditions) = partings.split_at(program.assignments.len());
-            let settled =
-                program.assignments.iter().zip(assignments).map(|(site, &parted)| rival_share(site, parted));
-            let tests =
-                program.conditions.iter().zip(conditions).map(|(site, &parted)| rival_share(site, parted));
-            let worth = settled.chain(tests).sum::<f64>() + f64::from(exit == Exit::Untaken);
-            all.iter_mut().zip(&partings).for_each(|(all, parted)| *all |= parted);
+        if let Some((groups, worth)) = probe(program, &start, &mut steps_left) {
+            all.iter_mut().zip(&groups).for_each(|(all, groups)| *all |= groups.parted);
             if worth > best.0 {
                 best = (worth, Some(start));
             }
