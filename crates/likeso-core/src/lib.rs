@@ -1,8 +1,12 @@
 //! The learners behind likeso. This crate touches no file, terminal or network.
 
 mod error;
+pub mod fill;
+pub mod profile;
+pub mod rank;
 mod report;
 pub mod space;
+pub mod text;
 pub mod trace;
 
 pub use error::{Error, Result};

@@ -1,0 +1,257 @@
+//! How likely the best behaviour is to be right on every row.
+//!
+//! The ranking's probabilities assume that the right behaviour is in the frontier, and are trained to
+//! be extreme. This model is fitted to what really happened on tasks that the ranking had not seen.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::candidates::{Candidate, Draft, columns_read};
+use super::features::{F, cost};
+use super::outputs::Shown;
+use super::ranked::Ranked;
+use super::rows::{Mask, Rows, members};
+use crate::fill::language::{Piece, Program, Source, Step, Value};
+use crate::rank::{Choice, Features, Model};
+use crate::text::date::Reading;
+use crate::text::shape;
+
+crate::feature_table! {
+    /// The evidence for and against a choice. A cost lowers the log odds that it is right.
+    pub enum D {
+        Doubt {
+            Bias: -1.5, Odds: -0.5, Probability: -1.0, Entropy: 0.5, Disputed: 1.0, RivalsAlive: 0.0, RanOut: 0.5,
+            Examples: -0.3, OneExample: 0.0, Rows: 0.1,
+            AnyUnfilled: 2.0, Unfilled: 1.0, AnyEmpty: 1.0, AnyOutline: 0.5, Outline: 0.5, AnyShape: 0.0, AnyWidth: 0.0,
+            AnyCase: 0.3, AnyEnds: 0.3, AnyNewSymbol: 0.3, AnyMalformed: 1.0, AnyOutlier: 0.3, MostLengthSpread: 0.3,
+            AnyInputShape: 0.3, AnyInputOutline: 0.5, InputOutline: 0.5, AnyInputPair: 0.3, AnyInputWidth: 0.0, AnyBlank: 0.0,
+            Cost: 0.05, Pieces: 0.0, ConstantText: 0.3, ConstantNumbers: 0.5, ConstantInInput: 0.5, Branches: 0.5, Map: 0.5,
+            Unchanged: 0.7, Number: 0.0, Rounds: 0.3, Arithmetic: 0.7, Date: 0.0, List: 0.0, Offsets: 0.2, Unseen: 0.3,
+            ContextDiffers: 0.5, CountVaries: 0.3, SameAsExample: 0.5, Unread: 0.0,
+        }
+    }
+}
+
+/// The confidence that a column with an unsettled order of day and month can have at most.
+const UNSETTLED: f64 = 0.5;
+
+/// The confidence in a choice.
+pub struct Verdict {
+    pub confidence: f64,
+    /// The rows whose day and month could be the other way round, with their results if they were.
+    pub unsettled_dates: BTreeMap<usize, String>,
+}
+
+pub fn verdict(ranked: &Ranked, model: &Model) -> Verdict {
+    let (rows, best) = (&ranked.rows, ranked.best());
+    let unsettled_dates = unsettled_dates(rows, best);
+    let open = rows.others() & !rows.blank(&rows.columns);
+    let confidence = if open == 0 && rows.others() != 0 {
+        1.0
+    } else if rows.outputs.iter().all(|output| output.is_empty()) {
+        0.0
+    } else {
+        let estimate = model.probability(&features(
+            rows,
+            &ranked.candidates,
+            &ranked.outliers,
+            &ranked.choice,
+            ranked.ran_out,
+        ));
+        if unsettled_dates.is_empty() && open & !best.results.works == 0 {
+            estimate
+        } else {
+            estimate.min(UNSETTLED)
+        }
+    };
+    Verdict { confidence: (confidence * 1000.0).round() / 1000.0, unsettled_dates }
+}
+
+/// The ways in which rows' inputs differ from all the examples'.
+pub struct Novelty {
+    pub shape: Mask,
+    pub outline: Mask,
+    pub width: Mask,
+    /// For each row, how many pairs of neighbours in its shape no example has.
+    pub pairs: Vec<usize>,
+}
+
+pub fn novelty(rows: &Rows, columns: &[usize]) -> Novelty {
+    let open = rows.others() & !rows.blank(columns);
+    let unlike = |key: &dyn Fn(&str) -> u64| {
+        let keys =
+            |row: usize| columns.iter().map(|column| key(rows.cells[row][*column])).collect::<Vec<_>>();
+        let shown: Vec<Vec<u64>> = members(rows.examples()).map(keys).collect();
+        open & rows.mask(|row| !shown.contains(&keys(row)))
+    };
+    let pairs_of = |row: usize| {
+        let shapes = columns
+            .iter()
+            .map(|column| format!("\n{}\n", shape::of(rows.cells[row][*column])).chars().collect::<Vec<_>>());
+        shapes
+            .flat_map(|shape| shape.windows(2).map(|pair| (pair[0], pair[1])).collect::<Vec<_>>())
+            .collect::<BTreeSet<_>>()
+    };
+    let shown: BTreeSet<(char, char)> = members(rows.examples()).flat_map(pairs_of).collect();
+    let pairs = (0..rows.len())
+        .map(|row| if open >> row & 1 == 1 { pairs_of(row).difference(&shown).count() } else { 0 });
+    Novelty {
+        shape: unlike(&shape::key),
+        outline: unlike(&shape::outline_key),
+        width: unlike(&|cell| cell.len() as u64),
+        pairs: pairs.collect(),
+    }
+}
+
+/// The evidence for a choice among these candidates.
+pub fn features(
+    rows: &Rows,
+    candidates: &[Candidate],
+    outliers: &[Mask],
+    choice: &Choice,
+    ran_out: bool,
+) -> Features {
+    let best = &candidates[choice.best()];
+    let (program, shared) = (&best.behaviour.programs[0], &best.behaviour.shared);
+    let columns = columns_read(rows, &best.programs[0]);
+    let open = rows.others() & !rows.blank(&columns);
+    let (odd, new) = (Shown::new(rows).oddities(rows, &best.results, open), novelty(rows, &columns));
+
+    // An unfilled cell and an empty one look the same to the user.
+    let differs =
+        |index: usize| rows.mask(|row| candidates[index].results.text(row) != best.results.text(row));
+    let alive = choice.order.iter().take_while(|index| choice.probabilities[**index] > 1e-4);
+    let rivals: Vec<(f64, Mask)> = alive
+        .map(|index| (choice.probabilities[*index], differs(*index)))
+        .filter(|(_, rows)| *rows != 0)
+        .collect();
+    let probability =
+        (1.0 - rivals.iter().map(|(probability, _)| probability).sum::<f64>()).clamp(1e-3, 1.0 - 1e-3);
+    let disputed =
+        rivals.iter().filter(|(probability, _)| *probability > 0.02).fold(0, |all, (_, rows)| all | rows);
+
+    let any = |mask: Mask| f32::from(mask != 0);
+    let sum = |wanted: &[F]| wanted.iter().map(|feature| program.get(*feature)).sum::<f32>();
+    let some = |wanted: &[F]| sum(wanted).min(1.0);
+    let is_unchanged = members(rows.examples()).all(|row| rows.cells[row].contains(&rows.outputs[row]));
+    let values = [
+        (D::Odds, libm::log(probability / (1.0 - probability)) as f32),
+        (D::Probability, probability as f32),
+        (D::Entropy, choice.entropy() as f32),
+        (D::Disputed, rows.share(disputed)),
+        (D::RivalsAlive, libm::log1pf(rivals.len() as f32)),
+        (D::RanOut, f32::from(ran_out)),
+        (D::Examples, libm::logf(rows.outputs.len() as f32)),
+        (D::OneExample, f32::from(rows.outputs.len() == 1)),
+        (D::Rows, libm::logf(open.count_ones().clamp(1, 40) as f32)),
+        (D::AnyUnfilled, any(odd.unfilled)),
+        (D::Unfilled, rows.share(odd.unfilled)),
+        (D::AnyEmpty, any(odd.empty)),
+        (D::AnyOutline, any(odd.outline)),
+        (D::Outline, rows.share(odd.outline)),
+        (D::AnyShape, any(odd.shape)),
+        (D::AnyWidth, any(odd.width)),
+        (D::AnyCase, any(odd.case)),
+        (D::AnyEnds, any(odd.ends)),
+        (D::AnyNewSymbol, any(odd.new_symbol)),
+        (D::AnyMalformed, any(odd.unbalanced | odd.stray_space | odd.doubled_symbol)),
+        (D::AnyOutlier, any(outliers[choice.best()] & open)),
+        (D::MostLengthSpread, odd.length_spread.1),
+        (D::AnyInputShape, any(new.shape)),
+        (D::AnyInputOutline, any(new.outline)),
+        (D::InputOutline, rows.share(new.outline)),
+        (D::AnyInputPair, libm::log1pf(new.pairs.iter().copied().max().unwrap_or(0) as f32)),
+        (D::AnyInputWidth, any(new.width)),
+        (D::AnyBlank, any(rows.others() & !open)),
+        (D::Cost, cost(program).min(30.0) / (1.0 + program.get(F::Value))),
+        (D::Pieces, libm::log1pf(program.get(F::Value))),
+        (D::ConstantText, some(&[F::ConstantWords])),
+        (D::ConstantNumbers, some(&[F::ConstantNumbers])),
+        (D::ConstantInInput, some(&[F::ConstantInInput])),
+        (D::Branches, libm::log1pf(sum(&[F::Branch, F::Answer]))),
+        (D::Map, some(&[F::Map, F::ConstantBranch])),
+        (D::Unchanged, f32::from(is_unchanged)),
+        (D::Number, some(&[F::Number])),
+        (
+            D::Rounds,
+            some(&[F::RoundToTens, F::RoundToFives, F::RoundToOther, F::TimeRound, F::Range, F::TimeRange]),
+        ),
+        (D::Arithmetic, some(&[F::Offset, F::ScaleOther, F::Linear, F::Count, F::DateShift])),
+        (D::Date, some(&[F::Date])),
+        (D::List, some(&[F::List, F::Replace])),
+        (D::Offsets, some(&[F::OffsetFromStart, F::OffsetFromEnd, F::OffsetRelative])),
+        (
+            D::Unseen,
+            some(&[
+                F::UnseenCase,
+                F::NumberUnseen,
+                F::RoundUnseen,
+                F::PadDigitsUnseen,
+                F::OrEdge,
+                F::KeepIfDone,
+                F::KeepOtherwise,
+                F::Ensure,
+            ]),
+        ),
+        (D::ContextDiffers, some(&[F::ContextDiffersAny])),
+        (D::CountVaries, some(&[F::CountVaries, F::CountVariesInner])),
+        (D::SameAsExample, shared.get(F::SameAsExample)),
+        (D::Unread, program.get(F::Unread).min(1.0)),
+    ];
+    values.into_iter().fold(Features::of(D::Bias), |features, (feature, value)| features.with(feature, value))
+}
+
+/// The rows that would change if some layout's day and month were read the other way round, where
+/// neither an example nor an impossible date rules that out.
+fn unsettled_dates(rows: &Rows, best: &Candidate) -> BTreeMap<usize, String> {
+    let mut unsettled = BTreeMap::new();
+    for (program, separator) in best
+        .programs
+        .iter()
+        .flat_map(|program| ['/', '-', '.', ' ', '_', Reading::PACKED].map(|s| (program, s)))
+    {
+        let (mut flipped, mut is_mixed) = (program.clone(), false);
+        for_each_reading(&mut flipped, &mut |reading| {
+            is_mixed |= reading.mixed;
+            reading.except = if reading.except.contains(separator) {
+                reading.except.replace(separator, "")
+            } else {
+                format!("{}{separator}", reading.except)
+            };
+        });
+        if flipped == *program {
+            continue;
+        }
+        let other = Draft::run(rows, flipped, Features::default(), 0.0).results;
+        let changed = rows.mask(|row| other.get(row) != best.results.get(row));
+        if is_mixed || (changed & rows.examples() == 0 && best.results.works & !other.works == 0) {
+            unsettled.extend(
+                members(changed & rows.others() & other.works).map(|row| (row, other.text(row).to_owned())),
+            );
+        }
+    }
+    unsettled
+}
+
+fn for_each_reading(program: &mut Program, change: &mut dyn FnMut(&mut Reading)) {
+    fn in_pieces(pieces: &mut [Piece], change: &mut dyn FnMut(&mut Reading)) {
+        for piece in pieces {
+            if let Piece::Value(value) = piece {
+                in_value(value, change);
+            }
+        }
+    }
+    fn in_value(value: &mut Value, change: &mut dyn FnMut(&mut Reading)) {
+        if let Source::Calculation(left, _, right) = &mut value.from {
+            in_value(left, change);
+            in_value(right, change);
+        }
+        for step in &mut value.steps {
+            match step {
+                Step::Date(step) => change(&mut step.reading),
+                Step::Replace { with, .. } => in_pieces(with, change),
+                _ => {}
+            }
+        }
+    }
+    program.branches.iter_mut().for_each(|branch| in_pieces(&mut branch.then, change));
+}

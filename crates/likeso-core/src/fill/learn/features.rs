@@ -1,0 +1,186 @@
+//! The features of fill programs, with the hand-set costs that guide the search.
+
+use crate::rank::Features;
+use crate::text::{Case, Class, Token};
+
+crate::feature_table! {
+    /// What the ranking of fill programs weighs. A cost is roughly a negative log probability.
+    pub enum F {
+        Program {
+            // Constants.
+            Constant: 0.5, ConstantLetters: 0.25, ConstantWords: 0.7, ConstantNumbers: 1.6, ConstantSymbols: 0.05,
+            /// The whole result is one constant.
+            OnlyConstant: 4.0,
+            // Parts of a cell.
+            Value: 1.0, WholeCell: 0.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
+            FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, TokenPair: 0.5,
+            OffsetFromStart: 0.8, OffsetFromEnd: 1.0, OffsetRelative: 1.0, OffsetSize: 0.25,
+            FirstCharacter: 0.2, FirstCharacters: 1.0, LastCharacters: 1.5,
+            NthLast: 0.15, NthSecond: 0.6, NthSecondLast: 0.8, NthFurther: 0.9, NthFromEnd: 0.2,
+            MatchLast: 0.1, MatchInner: 0.0, MatchField: 0.2, MatchCell: 0.3, MatchInside: 0.0, MatchDigits: 0.3,
+            MatchLetters: 0.35, MatchCased: 0.7, MatchAlnum: 0.4, MatchNonSpace: 0.15, MatchWord: 0.3,
+            MatchCapitalized: 0.55, MatchCapitals: 0.5, MatchPhrase: 0.45, MatchProperPhrase: 0.6, MatchName: 0.4,
+            MatchNumber: 0.25, MatchTyped: 0.2, MatchDate: 0.3, MatchShape: 0.9, MatchExactShape: 0.9,
+            MatchKnown: 0.8, MatchLiteral: 3.0, MatchOther: 1.2,
+            EdgeSymbol: 0.2, EdgeSymbols: 0.3, EdgeKeyword: 0.4, EdgeSpace: 0.2, EdgeDigits: 0.45, EdgeLetters: 0.5,
+            EdgeCased: 0.7, EdgeWord: 0.35, EdgeName: 0.7, EdgePhrase: 0.6, EdgeNumber: 0.5, EdgeTyped: 0.5,
+            EdgeOther: 0.9,
+            /// The token that marks an end lies inside the part, not beside it.
+            EdgeInner: 0.1, EdgeInnerLiteral: 0.7,
+            // Changes to text.
+            LowerCase: 0.4, UpperCase: 0.4, TitleCase: 0.4, HeadlineCase: 1.1, SentenceCase: 1.0, OtherCase: 1.6,
+            IdentifierCase: 1.3, Unaccent: 0.6, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
+            /// A step that changes nothing in the example.
+            UnseenCase: 1.6, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
+            Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
+            ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
+            List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListFiltered: 1.8, ListOfChunks: 0.6,
+            ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
+            Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
+            // Numbers.
+            Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
+            Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
+            RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
+            RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,
+            Range: 0.0, RangeUp: 0.4, RangeOrigin: 0.6, RangeGap: 0.2,
+            PadDigits: 0.3, PadDigitsUnseen: 1.6, FixedDecimals: 0.0, FreeDecimals: 0.5, KeepZeros: 0.4,
+            Grouped: 0.0, GroupedUnseen: 1.8, GroupedIndian: 1.0, SignFormat: 0.5, SymbolAfterSign: -0.4, Aligned: 0.5,
+            // Dates.
+            Date: 0.2, DateLoose: 1.2, TimeLoose: 1.6, DateFromNumber: 2.0, DateOverColumns: 0.6, DateNth: 0.4,
+            DayFirst: 0.4, DottedMonthFirst: 1.0, YearFirst: 1.4, OrderBySeparator: 0.6, OrderMixed: 1.2, OtherPivot: 1.5,
+            DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, DateForeignName: 1.5,
+            DateWord: 0.5, DateOddOrder: 1.6, DateMixedPadding: 1.0, DatePaddedUnseen: 0.1, DateIsoUnpadded: 1.2,
+            DatePackedUnpadded: 2.5, HourPaddedUnseen: 0.3, MinuteUnpadded: 2.2, LoneMinuteUnpadded: 0.3, HourClash: 1.8,
+            DateAsInInput: -0.3, DateUnchanged: 0.8,
+            TimeRound: 0.8, TimeRoundNearest: 0.2, TimeRoundUp: 0.9, TimeRoundOddStep: 0.9, TimeRoundHour: -0.2,
+            TimeRoundHalfHour: -0.1, TimeRange: 0.0, TimeRangeOrigin: 0.5, DateShift: 3.2, DateSnap: 2.0,
+            // Branches.
+            Branch: 2.0, Fallback: 0.2, KeepIfDone: 0.3, KeepOtherwise: 0.8, EmptyBranch: -1.0, ConstantBranch: 0.0,
+            LastBranchTested: 0.5, Answer: 2.5,
+            TestBlank: 0.0, TestSymbol: 0.5, TestClass: 0.6, TestWord: 1.0, TestEquals: 1.0, TestShape: 1.3,
+            TestCharacter: 1.5, TestCount: 1.2, TestLength: 1.6, TestBelow: 1.5, TestNegative: 0.5, TestColumns: 0.8,
+            TestAtEdge: 0.1, TestNegated: 0.2,
+        }
+        Trace {
+            /// Two pieces read some of the same text.
+            Overlap: 2.0, Repeat: 1.2,
+            /// A piece reads on where the one before it stopped.
+            Adjacent: -0.3,
+            /// Two pieces and what is between them copy one stretch of the input.
+            Rejoined: 0.5, Reordered: 0.2,
+            /// A piece ends inside a word or number of the input, or of the output.
+            CutsInput: 0.7, CutsInputTwice: 0.8, CutsOutput: 1.0, ConstantCutsOutput: 2.0,
+            OffsetAtEdge: 1.4, ShortPart: 0.3, SymbolPart: 1.5,
+            /// A word or number in a constant is also in the input.
+            ConstantInInput: 2.5, ConstantInInputChars: 0.25,
+            /// The share of the input's letters and digits that no piece reads.
+            Unread: 0.0,
+        }
+        Input {
+            /// Each is a share of the rows that are not examples.
+            CutsAtoms: 3.0, ContextDiffers: 1.0, ContextDiffersAny: 0.0, CountVaries: 0.3, CountVariesInner: 0.6,
+            PartOutlineDiffers: 0.8,
+            /// The token occurs once in the example.
+            OnlyMatch: -0.15,
+            /// The log of the number of selectors that agree.
+            Support: -0.1,
+            /// A word in a constant is in most rows' inputs.
+            ConstantInAllInputs: -1.8,
+            Misrouted: 4.0, TestOnlyOnExamples: 1.0, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
+        }
+        Output {
+            Unfilled: 4.0, AnyUnfilled: 0.7, Empty: 3.0, AnyEmpty: 0.3, ShapeDiffers: 0.5, OutlineDiffers: 1.5,
+            AnyOutlineDiffers: 0.3, WidthDiffers: 0.2, AllOneWidth: 0.0, CaseDiffers: 1.0, Unbalanced: 2.0, AnyUnbalanced: 0.5,
+            StraySpace: 2.0, AnyStraySpace: 0.3, EndsDiffer: 1.0, NewSymbol: 0.5, AnyNewSymbol: 0.0, DoubledSymbol: 2.0,
+            SameAsExample: 0.5, LessVaried: 0.5, SameAsInput: 0.3, LengthSpread: 0.5, MostLengthSpread: 0.0,
+            // Descriptors (Table 7, and the two terms of Equation 2).
+            Clusters: 0.4, EmptyPatterns: 0.0, ConstantTokens: 0.0, DictionaryTokens: -0.2, VagueTokens: 0.2,
+            PatternLength: 0.0, LoneClusters: 0.3, OutsideExampleClusters: 0.5, ExampleSurprise: 0.3, ExampleClusterSize: -0.2,
+            DictionaryLost: 0.5,
+        }
+    }
+}
+
+/// The hand-set cost.
+pub fn cost(features: &Features) -> f32 {
+    features.cost(F::TABLE)
+}
+
+/// The feature for taking a whole match of the token.
+pub fn match_feature(token: &Token) -> F {
+    match token {
+        Token::Field(_) => F::MatchField,
+        Token::Cell => F::MatchCell,
+        Token::Inside(..) => F::MatchInside,
+        Token::Run(Class::Digit) => F::MatchDigits,
+        Token::Run(Class::Letter) => F::MatchLetters,
+        Token::Run(Class::Upper | Class::Lower) => F::MatchCased,
+        Token::Run(Class::Alnum) => F::MatchAlnum,
+        Token::Run(Class::NonSpace) => F::MatchNonSpace,
+        Token::Word => F::MatchWord,
+        Token::Capitalized => F::MatchCapitalized,
+        Token::Capitals => F::MatchCapitals,
+        Token::Phrase => F::MatchPhrase,
+        Token::ProperPhrase => F::MatchProperPhrase,
+        Token::Name => F::MatchName,
+        Token::Number(_) => F::MatchNumber,
+        Token::Dotted | Token::Quantity | Token::Money | Token::Email | Token::Url => F::MatchTyped,
+        Token::Date | Token::Time => F::MatchDate,
+        Token::Shape(_) => F::MatchShape,
+        Token::ExactShape(_) => F::MatchExactShape,
+        Token::Known(_) => F::MatchKnown,
+        Token::Literal(_) | Token::Keyword(_) => F::MatchLiteral,
+        Token::Run(_) | Token::AnyOf(_) | Token::Chunk(_) => F::MatchOther,
+    }
+}
+
+/// The feature for marking an end of a part with the token.
+pub fn edge_feature(token: &Token) -> F {
+    match token {
+        Token::Literal(text) if text.trim().chars().count() == 1 => F::EdgeSymbol,
+        Token::Literal(_) => F::EdgeSymbols,
+        Token::Keyword(_) => F::EdgeKeyword,
+        Token::Run(Class::Space) => F::EdgeSpace,
+        Token::Run(Class::Digit) => F::EdgeDigits,
+        Token::Run(Class::Letter | Class::Alnum) | Token::Word => F::EdgeLetters,
+        Token::Run(Class::Upper | Class::Lower) | Token::Capitalized | Token::Capitals => F::EdgeCased,
+        Token::Run(Class::NonSpace) => F::EdgeWord,
+        Token::Name => F::EdgeName,
+        Token::Phrase | Token::ProperPhrase | Token::Cell => F::EdgePhrase,
+        Token::Number(_) => F::EdgeNumber,
+        Token::Dotted
+        | Token::Quantity
+        | Token::Money
+        | Token::Email
+        | Token::Url
+        | Token::Date
+        | Token::Time => F::EdgeTyped,
+        _ => F::EdgeOther,
+    }
+}
+
+pub fn case_feature(case: Case) -> F {
+    match case {
+        Case::Lower => F::LowerCase,
+        Case::Upper => F::UpperCase,
+        Case::Title => F::TitleCase,
+        Case::Headline => F::HeadlineCase,
+        Case::Sentence => F::SentenceCase,
+        Case::Capital | Case::Swap => F::OtherCase,
+        Case::Camel | Case::Pascal | Case::Snake | Case::Kebab | Case::Spaced => F::IdentifierCase,
+    }
+}
+
+/// The features of counting to the `nth` match.
+pub fn add_nth(nth: i32, features: &mut Features) {
+    match nth {
+        1 => {}
+        -1 => features.add(F::NthLast, 1.0),
+        2 => features.add(F::NthSecond, 1.0),
+        -2 => features.add(F::NthSecondLast, 1.0),
+        _ => {
+            features.add(F::NthFurther, libm::logf(nth.unsigned_abs() as f32));
+            features.flag(F::NthFromEnd, nth < 0);
+        }
+    }
+}

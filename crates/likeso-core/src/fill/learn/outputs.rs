@@ -1,0 +1,241 @@
+//! Features of a behaviour's results (section 2.3 of the paper).
+
+use std::collections::BTreeSet;
+
+use super::features::F;
+use super::rows::{Mask, Results, Rows, has, members};
+use crate::profile::{Describer, PatternToken};
+use crate::rank::Features;
+use crate::text::{Class, Dictionary, char_after, char_before, shape};
+
+/// Descriptors are found for at most this many of a behaviour's results.
+const MOST_DESCRIBED: usize = 40;
+
+/// What a glance at a result tells.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Look {
+    shape: u64,
+    outline: u64,
+    length: usize,
+    /// Whether it has capitals, small letters, a word that starts small, and a word in capitals.
+    case: [bool; 4],
+    ends: [Option<Class>; 2],
+    /// The ASCII symbols in it.
+    symbols: u128,
+    is_unbalanced: bool,
+    has_stray_space: bool,
+    has_doubled_symbol: bool,
+}
+
+impl Look {
+    fn of(text: &str) -> Look {
+        let (mut case, mut symbols, mut depth, mut quotes) = ([false; 4], 0u128, 0i32, 0);
+        let (mut is_unbalanced, mut has_stray_space, mut has_doubled_symbol, mut last) =
+            (false, false, false, ' ');
+        for c in text.chars() {
+            match Class::of(c) {
+                Class::Letter if c.is_uppercase() => {
+                    (case[0], case[3]) = (true, case[3] || last.is_uppercase())
+                }
+                Class::Letter => (case[1], case[2]) = (true, case[2] || last == ' '),
+                Class::Space => has_stray_space |= last == ' ',
+                Class::Symbol => {
+                    symbols |= 1 << (c as u32).min(127);
+                    depth += i32::from("([{<".contains(c)) - i32::from(")]}>".contains(c));
+                    quotes += i32::from(c == '"');
+                    is_unbalanced |= depth < 0;
+                    has_doubled_symbol |= c == last;
+                }
+                _ => {}
+            }
+            last = c;
+        }
+        Look {
+            shape: shape::key(text),
+            outline: shape::outline_key(text),
+            length: text.chars().count(),
+            case,
+            ends: [char_after(text, 0).map(Class::of), char_before(text, text.len()).map(Class::of)],
+            symbols,
+            is_unbalanced: is_unbalanced || depth != 0 || quotes % 2 == 1,
+            has_stray_space: has_stray_space || text.ends_with(' '),
+            has_doubled_symbol,
+        }
+    }
+
+    fn has_letters(&self) -> bool {
+        self.case[0] || self.case[1]
+    }
+}
+
+/// The ways in which results differ from the examples', each as a set of rows.
+#[derive(Debug, Default)]
+pub struct Oddities {
+    pub unfilled: Mask,
+    pub empty: Mask,
+    pub shape: Mask,
+    pub outline: Mask,
+    pub width: Mask,
+    pub case: Mask,
+    pub ends: Mask,
+    pub new_symbol: Mask,
+    pub unbalanced: Mask,
+    pub stray_space: Mask,
+    pub doubled_symbol: Mask,
+    /// The mean and the largest log ratio of a result's length to the nearest example's.
+    pub length_spread: (f32, f32),
+}
+
+/// The examples' results.
+pub struct Shown(Vec<Look>);
+
+impl Shown {
+    pub fn new(rows: &Rows) -> Shown {
+        Shown(rows.outputs.iter().map(|output| Look::of(output)).collect())
+    }
+
+    /// How the results for these rows differ from all the examples'.
+    pub fn oddities(&self, rows: &Rows, results: &Results, among: Mask) -> Oddities {
+        let mut odd = Oddities { unfilled: among & !results.works, ..Oddities::default() };
+        let symbols = self.0.iter().fold(0, |all, look| all | look.symbols);
+        for row in members(among & results.works) {
+            let look = Look::of(results.text(row));
+            let unlike_all = |same: &dyn Fn(&Look) -> bool| Mask::from(!self.0.iter().any(same)) << row;
+            if look.length == 0 {
+                odd.empty |= unlike_all(&|shown| shown.length == 0);
+                continue;
+            }
+            odd.shape |= unlike_all(&|shown| shown.shape == look.shape);
+            odd.outline |= unlike_all(&|shown| shown.outline == look.outline);
+            odd.width |= unlike_all(&|shown| shown.length == look.length);
+            odd.case |=
+                unlike_all(&|shown| shown.case == look.case || !shown.has_letters() || !look.has_letters());
+            odd.ends |= unlike_all(&|shown| shown.ends == look.ends);
+            odd.new_symbol |= Mask::from(look.symbols & !symbols != 0) << row;
+            odd.unbalanced |= unlike_all(&|shown| shown.is_unbalanced || !look.is_unbalanced);
+            odd.stray_space |= unlike_all(&|shown| shown.has_stray_space || !look.has_stray_space);
+            odd.doubled_symbol |= unlike_all(&|shown| shown.has_doubled_symbol || !look.has_doubled_symbol);
+            let ratio = |shown: &Look| {
+                (look.length.max(shown.length) + 1) as f32 / (look.length.min(shown.length) + 1) as f32
+            };
+            let spread = libm::logf(self.0.iter().map(ratio).fold(f32::MAX, f32::min));
+            odd.length_spread =
+                (odd.length_spread.0 + spread * rows.weight(row), odd.length_spread.1.max(spread));
+        }
+        odd
+    }
+
+    /// The features that need no descriptor, for a program that reads these columns.
+    pub fn features(&self, rows: &Rows, results: &Results, columns: &[usize]) -> Features {
+        let among = rows.others() & !rows.blank(columns);
+        let odd = self.oddities(rows, results, among);
+        let mut features = Features::default();
+        let shares = [
+            (odd.unfilled, F::Unfilled, Some(F::AnyUnfilled)),
+            (odd.empty, F::Empty, Some(F::AnyEmpty)),
+            (odd.shape, F::ShapeDiffers, None),
+            (odd.outline, F::OutlineDiffers, Some(F::AnyOutlineDiffers)),
+            (odd.width, F::WidthDiffers, None),
+            (odd.case, F::CaseDiffers, None),
+            (odd.ends, F::EndsDiffer, None),
+            (odd.new_symbol, F::NewSymbol, Some(F::AnyNewSymbol)),
+            (odd.unbalanced, F::Unbalanced, Some(F::AnyUnbalanced)),
+            (odd.stray_space, F::StraySpace, Some(F::AnyStraySpace)),
+            (odd.doubled_symbol, F::DoubledSymbol, None),
+        ];
+        for (mask, share, any) in shares {
+            features.add(share, rows.share(mask));
+            any.into_iter().for_each(|any| features.flag(any, mask != 0));
+        }
+        features.flag(F::AllOneWidth, odd.width | odd.unfilled | odd.empty == 0);
+        features.add(F::LengthSpread, odd.length_spread.0);
+        features.add(F::MostLengthSpread, odd.length_spread.1);
+
+        let filled = among & results.works;
+        let is_input =
+            |row: usize| columns.iter().any(|column| rows.cells[row][*column] == results.text(row));
+        if !(0..rows.outputs.len()).any(is_input) {
+            features.add(F::SameAsInput, rows.share(filled & rows.mask(is_input)));
+        }
+        features.add(
+            F::SameAsExample,
+            rows.share(
+                filled
+                    & rows.mask(|row| {
+                        !results.text(row).is_empty() && rows.outputs.contains(&results.text(row))
+                    }),
+            ),
+        );
+        let distinct: BTreeSet<&str> = members(filled).map(|row| results.text(row)).collect();
+        features.with(F::LessVaried, 1.0 - (distinct.len() + 1) as f32 / (filled.count_ones() + 1) as f32)
+    }
+}
+
+/// The features of the results' descriptor, and the rows outside the examples' clusters.
+pub fn described(describer: &mut Describer, rows: &Rows, results: &Results) -> (Features, Mask) {
+    let order: Vec<usize> =
+        members(results.works & !(rows.others() & rows.blank(&rows.columns))).take(MOST_DESCRIBED).collect();
+    let texts: Vec<&str> = order.iter().map(|row| results.text(*row)).collect();
+    let descriptor = describer.describe(&texts);
+    let (examples, total) = (rows.outputs.len() as f32, texts.len() as f32);
+    let mut features = Features::default().with(F::Clusters, libm::logf(descriptor.clusters.len() as f32));
+    let mut outside = 0;
+    for cluster in &descriptor.clusters {
+        let (pattern, share) = (&cluster.pattern, cluster.members.len() as f32 / total);
+        let part = |is: &dyn Fn(&PatternToken) -> bool| {
+            share * pattern.iter().filter(|token| is(token)).count() as f32 / pattern.len().max(1) as f32
+        };
+        let is_word = |token: &PatternToken| matches!(token, PatternToken::Literal(text) if Class::Alnum.is_at(text, 0));
+        let is_known = |token: &PatternToken| {
+            matches!(
+                token,
+                PatternToken::Known(_) | PatternToken::Month | PatternToken::Weekday | PatternToken::Year
+            )
+        };
+        features.flag(F::EmptyPatterns, pattern.is_empty());
+        features.add(F::ConstantTokens, if cluster.members.len() > 1 { part(&is_word) } else { 0.0 });
+        features.add(F::DictionaryTokens, part(&is_known));
+        features.add(
+            F::VagueTokens,
+            part(&|token| {
+                matches!(token, PatternToken::NonSpace | PatternToken::Alnum | PatternToken::Symbol)
+            }),
+        );
+        features.add(F::PatternLength, share * libm::log1pf(pattern.len() as f32));
+        features.add(F::LoneClusters, f32::from(cluster.members.len() == 1) / total.sqrt());
+
+        let shown: Vec<usize> =
+            cluster.members.iter().copied().filter(|member| has(rows.examples(), order[*member])).collect();
+        if shown.is_empty() {
+            outside |= cluster.members.iter().fold(0, |all: Mask, member| all | 1 << order[*member]);
+        }
+        for member in shown {
+            let likelihood = describer.log_likelihood(texts[member], pattern).unwrap_or(0.0);
+            features.add(F::ExampleSurprise, -likelihood / (texts[member].len() + 2) as f32 / examples);
+            features.add(
+                F::ExampleClusterSize,
+                libm::logf((cluster.members.len() as f32 - 0.5) / total) / examples,
+            );
+        }
+    }
+    features.add(F::DictionaryLost, dictionary_lost(rows, results));
+    (features.with(F::OutsideExampleClusters, rows.share(outside)), outside)
+}
+
+/// Where every example's result is a known name or place, the share of results that are not.
+fn dictionary_lost(rows: &Rows, results: &Results) -> f32 {
+    use crate::text::Entry;
+    let kinds = [
+        Dictionary::Country,
+        Dictionary::State,
+        Dictionary::City,
+        Dictionary::FirstName,
+        Dictionary::Surname,
+        Dictionary::Word,
+    ];
+    let shared = kinds
+        .into_iter()
+        .filter(|kind| rows.outputs.iter().all(|output| output.len() > 1 && Entry::of(output).is_in(*kind)));
+    let lost = shared.map(|kind| rows.share(rows.mask(|row| !Entry::of(results.text(row)).is_in(kind))));
+    lost.reduce(f32::min).unwrap_or(0.0)
+}

@@ -1,0 +1,318 @@
+//! Finds the layouts in which a result spells a moment.
+
+use std::ops::Range;
+
+use crate::fill::learn::features::{F, cost};
+use crate::fill::learn::rows::Budget;
+use crate::rank::Features;
+use crate::text::date::{Field, Moment, Names, Part};
+use crate::text::{Case, Class, Token, is_atom_edge};
+
+const LONGEST_GAP: usize = 5;
+const MOST_STEPS: usize = 1500;
+const MOST_LAYOUTS: usize = 120;
+const HALVES: [(&str, &str); 6] =
+    [("AM", "PM"), ("am", "pm"), ("a.m.", "p.m."), ("A.M.", "P.M."), ("a", "p"), ("A", "P")];
+const NUMBERS: [(Field, &[u8]); 18] = [
+    (Field::Year, &[4]),
+    (Field::Month, &[2, 1]),
+    (Field::Day, &[2, 1]),
+    (Field::Hour, &[2, 1]),
+    (Field::Hour12, &[2, 1]),
+    (Field::Minute, &[2, 1]),
+    (Field::Second, &[2, 1]),
+    (Field::ShortYear, &[2]),
+    (Field::Millisecond, &[3]),
+    (Field::Quarter, &[1]),
+    (Field::IsoWeek, &[2, 1]),
+    (Field::IsoYear, &[4]),
+    (Field::DayOfYear, &[3, 1]),
+    (Field::Weekday, &[1]),
+    (Field::UnixSeconds, &[1]),
+    (Field::UnixMilliseconds, &[1]),
+    (Field::TotalMinutes, &[1]),
+    (Field::TotalSeconds, &[1]),
+];
+
+/// A layout that gives a stretch of the result.
+#[derive(Debug)]
+pub struct Layout {
+    pub parts: Vec<Part>,
+    pub span: Range<usize>,
+    pub features: Features,
+}
+
+/// What a part shows, whatever its spelling. A layout shows each thing once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Unit {
+    Year,
+    Month,
+    Day,
+    Weekday,
+    Hour,
+    Minute,
+    Second,
+    Half,
+    Other(Field),
+}
+
+fn unit(part: &Part) -> Option<Unit> {
+    Some(match part {
+        Part::Number(Field::Year | Field::ShortYear | Field::IsoYear, _) => Unit::Year,
+        Part::Number(Field::Month, _) => Unit::Month,
+        Part::Number(Field::Day, _) | Part::OrdinalDay => Unit::Day,
+        Part::Number(Field::Hour | Field::Hour12, _) => Unit::Hour,
+        Part::Number(Field::Minute, _) => Unit::Minute,
+        Part::Number(Field::Second, _) => Unit::Second,
+        Part::Number(field, _) => Unit::Other(*field),
+        Part::Name(names, _) => {
+            if names.are_months() {
+                Unit::Month
+            } else {
+                Unit::Weekday
+            }
+        }
+        Part::Half(..) => Unit::Half,
+        Part::Text(_) | Part::Later(_) => return None,
+    })
+}
+
+/// The layouts of the moment in the result, most promising first. With a `width`, each shows a range
+/// from the moment to so many seconds later.
+pub fn of(moment: Moment, width: Option<i32>, output: &str, input: &str, budget: &Budget) -> Vec<Layout> {
+    let later = width.and_then(|width| Some((width, spellings(moment.later(width.into())?, output))));
+    let first = spellings(moment, output);
+    let mut search = Search {
+        output,
+        first: &first,
+        later: later.as_ref(),
+        parts: Vec::new(),
+        start: 0,
+        steps: 0,
+        found: Vec::new(),
+    };
+    for start in (0..output.len()).filter(|at| Class::Alnum.is_at(output, *at) && is_atom_edge(output, *at)) {
+        (search.start, search.steps) = (start, search.steps / 2);
+        search.field(start);
+    }
+    budget.spend(search.found.len());
+    let is_wanted =
+        |parts: &[Part]| width.is_none() || parts.iter().any(|part| matches!(part, Part::Later(_)));
+    let layouts = search.found.into_iter().filter(|(parts, _)| is_wanted(parts));
+    let mut layouts: Vec<(f32, Layout)> = layouts
+        .map(|(parts, span)| {
+            let features = features(&parts, moment, input);
+            let fields = parts.iter().filter_map(unit).count();
+            (
+                cost(&features) - 1.2 * fields as f32 - 0.1 * span.len() as f32,
+                Layout { parts, span, features },
+            )
+        })
+        .collect();
+    layouts.sort_by(|a, b| a.0.total_cmp(&b.0));
+    layouts
+        .into_iter()
+        .enumerate()
+        .filter(|(rank, (_, layout))| *rank < MOST_LAYOUTS || layout.parts.len() == 1)
+        .map(|(_, (_, layout))| layout)
+        .collect()
+}
+
+/// The parts whose text for this moment occurs in the result.
+fn spellings(moment: Moment, output: &str) -> Vec<(Part, String)> {
+    let numbers =
+        NUMBERS.iter().flat_map(|(field, widths)| widths.iter().map(|width| Part::Number(*field, *width)));
+    let halves = HALVES.map(|(before, after)| Part::Half(before.to_owned(), after.to_owned()));
+    let has_names = Token::Run(Class::Letter).matches(output).any(|word| {
+        let entry = crate::text::Entry::of(&output[word]);
+        entry.month().or(entry.weekday()).is_some()
+    });
+    let cases = [None, Some(Case::Upper), Some(Case::Lower), Some(Case::Sentence)];
+    let names = Names::all()
+        .take(if has_names { usize::MAX } else { 0 })
+        .flat_map(|names| cases.map(|case| Part::Name(names, case)));
+    let mut found: Vec<(Part, String)> = Vec::new();
+    let mut text = String::new();
+    for part in numbers.chain([Part::OrdinalDay]).chain(halves).chain(names) {
+        text.clear();
+        if part.push(&moment, &mut text).is_none() || !output.contains(&text) {
+            continue;
+        }
+        if let Part::Name(names, _) = &part {
+            // Of the languages that share a name, a few will do, and English alone if it is among them.
+            let twins = || {
+                found.iter().filter_map(|(known, spelled)| {
+                    if let Part::Name(other, _) = known { (*spelled == text).then_some(other) } else { None }
+                })
+            };
+            let is_twin = |other: &Names| {
+                other.words() == names.words() || (other.language() == "en" && names.language() != "en")
+            };
+            if twins().any(is_twin)
+                || twins().count() >= 4
+                || Token::Keyword(text.clone()).nth(output, 1).is_none()
+            {
+                continue;
+            }
+        }
+        found.push((part, text.clone()));
+    }
+    found
+}
+
+struct Search<'a> {
+    output: &'a str,
+    first: &'a [(Part, String)],
+    later: Option<&'a (i32, Vec<(Part, String)>)>,
+    parts: Vec<Part>,
+    start: usize,
+    steps: usize,
+    found: Vec<(Vec<Part>, Range<usize>)>,
+}
+
+impl Search<'_> {
+    /// Tries each part at this offset.
+    fn field(&mut self, at: usize) {
+        let turn = self.parts.iter().position(|part| matches!(part, Part::Later(_)));
+        let options = match (turn, self.later) {
+            (Some(_), Some((_, later))) => &later[..],
+            _ => self.first,
+        };
+        for (part, text) in options.iter().filter(|(_, text)| self.output[at..].starts_with(text)) {
+            let (before, now) = self.parts.split_at(turn.unwrap_or(0));
+            let is_repeat = now.iter().any(|known| unit(known) == unit(part));
+            // A range's two ends are spelled alike.
+            let is_unlike = before.iter().any(|known| unit(known) == unit(part) && known != part);
+            if is_repeat || is_unlike || self.steps >= MOST_STEPS {
+                continue;
+            }
+            self.steps += 1;
+            let end = at + text.len();
+            self.parts.push(part.clone());
+            if is_atom_edge(self.output, end) {
+                self.found.push((self.parts.clone(), self.start..end));
+            }
+            self.gap(end, turn.is_none());
+            self.parts.pop();
+        }
+    }
+
+    /// Tries each short text without digits between one part and the next.
+    fn gap(&mut self, at: usize, may_turn: bool) {
+        let limit = Class::NonDigit.run_end(self.output, at).min(at + LONGEST_GAP);
+        let is_cut = |end: &usize| {
+            *end == at
+                || (self.output.is_char_boundary(*end)
+                    && is_atom_edge(self.output, at)
+                    && is_atom_edge(self.output, *end))
+        };
+        for end in (at..=limit).filter(is_cut).collect::<Vec<_>>() {
+            let length = self.parts.len();
+            self.parts.extend((end > at).then(|| Part::Text(self.output[at..end].to_owned())));
+            self.field(end);
+            if let Some((width, _)) = self.later.filter(|_| {
+                may_turn && end > at && self.parts.iter().any(|part| unit(part) == Some(Unit::Hour))
+            }) {
+                self.parts.push(Part::Later(*width));
+                self.field(end);
+            }
+            self.parts.truncate(length);
+        }
+    }
+}
+
+fn features(parts: &[Part], moment: Moment, input: &str) -> Features {
+    let mut features = Features::default();
+    let parts = parts.split(|part| matches!(part, Part::Later(_))).next().unwrap_or(parts);
+    let units: Vec<Unit> = parts.iter().filter_map(unit).collect();
+    let width = |wanted: Field| {
+        parts.iter().find_map(|part| {
+            if let Part::Number(field, width) = part { (*field == wanted).then_some(*width) } else { None }
+        })
+    };
+    let is_big = |field: Field| field.of(&moment).is_some_and(|value| value >= 10);
+    let is_number = |index: usize| matches!(parts.get(index), Some(Part::Number(..)));
+    for (index, part) in parts.iter().enumerate() {
+        let is_after = |letters: &[char]| matches!(parts.get(index.wrapping_sub(1)), Some(Part::Text(text)) if text.ends_with(letters));
+        match part {
+            Part::Text(text) => features.flag(
+                F::DateWord,
+                text.contains(|c| Class::Letter.has(c)) && !text.ends_with(['T', 'W', 'Q']),
+            ),
+            Part::Name(names, _) => {
+                features.add(if names.language() == "en" { F::DateName } else { F::DateForeignName }, 1.0)
+            }
+            Part::Number(Field::Quarter | Field::IsoWeek, _) if is_after(&['Q', 'W', 'q', 'w']) => {}
+            Part::Number(Field::IsoYear, _) if width(Field::IsoWeek).is_some() => {
+                features.add(F::DateName, 1.0)
+            }
+            Part::Number(field, _) => {
+                let is_rare = matches!(unit(part), Some(Unit::Other(_)))
+                    && !matches!(field, Field::Millisecond | Field::UnixSeconds);
+                features
+                    .add(F::DateRareField, f32::from(is_rare) + 2.0 * f32::from(*field == Field::IsoYear));
+            }
+            _ => {}
+        }
+        let is_packed = is_number(index + 1) || is_number(index.wrapping_sub(1));
+        features.flag(F::DatePackedUnpadded, matches!(part, Part::Number(_, 1)) && is_packed);
+    }
+    features.add(F::DateField, units.len() as f32);
+    features.flag(F::DateOneNumber, matches!(parts, [Part::Number(..)]));
+    features.add(F::DateOddOrder, odd_neighbours(&units) as f32);
+
+    let (day, month) = (width(Field::Day), width(Field::Month));
+    features.flag(F::DateMixedPadding, day.zip(month).is_some_and(|(day, month)| day != month));
+    features.flag(
+        F::DateIsoUnpadded,
+        units.starts_with(&[Unit::Year, Unit::Month])
+            && (month == Some(1) || (month.is_some() && day == Some(1))),
+    );
+    let hour = [Field::Hour, Field::Hour12].into_iter().find(|field| width(*field).is_some());
+    let open = [Field::Day, Field::Month, Field::IsoWeek]
+        .into_iter()
+        .filter(|field| width(*field).is_some() && is_big(*field));
+    features.flag(F::DatePaddedUnseen, open.clone().any(|field| width(field) == Some(2)));
+    features.flag(F::HourPaddedUnseen, hour.is_some_and(|hour| width(hour) == Some(2) && is_big(hour)));
+    // Where the example leaves the padding open, the input's own is a hint.
+    let input_pads = Token::Run(Class::Digit).matches(input).all(|run| run.len() > 1);
+    features.add(
+        F::DateAsInInput,
+        open.chain(hour.filter(|hour| is_big(*hour)))
+            .filter(|field| (width(*field) == Some(2)) == input_pads)
+            .count() as f32
+            / 2.0,
+    );
+    for field in [Field::Minute, Field::Second] {
+        features.flag(
+            if units.len() > 1 { F::MinuteUnpadded } else { F::LoneMinuteUnpadded },
+            width(field) == Some(1),
+        );
+    }
+    features.flag(F::HourClash, units.contains(&Unit::Half) != (hour == Some(Field::Hour12)));
+    features
+}
+
+/// How many pairs of units follow each other as they seldom do.
+fn odd_neighbours(units: &[Unit]) -> usize {
+    use Unit::{Day, Half, Hour, Minute, Month, Other, Second, Weekday, Year};
+    let is_usual = |pair: &&[Unit]| {
+        matches!(
+            pair,
+            [Year, Month]
+                | [Month, Day]
+                | [Day, Month]
+                | [Month | Day, Year]
+                | [Weekday, Day | Month | Year]
+                | [Year | Day | Month | Weekday, Hour | Weekday]
+                | [Hour, Minute | Half]
+                | [Minute, Second | Half]
+                | [Second, Half | Other(Field::Millisecond)]
+                | [Minute | Second | Half, Day | Month | Year | Weekday]
+                | [Year | Weekday, Other(Field::Quarter | Field::IsoWeek | Field::DayOfYear)]
+                | [Other(Field::Quarter | Field::IsoWeek), Year | Other(Field::Weekday)]
+                | [Other(Field::TotalMinutes), Second]
+        )
+    };
+    units.windows(2).filter(|pair| !is_usual(pair)).count()
+}

@@ -1,0 +1,97 @@
+//! Proposes the pieces that give some stretch of the examples' results.
+
+mod arguments;
+mod copies;
+mod dates;
+mod layouts;
+mod lists;
+mod number_steps;
+mod numbers;
+mod pool;
+mod regions;
+mod rewrites;
+
+use std::borrow::Cow;
+
+pub use pool::{Edge, Pool};
+
+use super::features::F;
+use super::rows::{Budget, Goal, Rows, members};
+use super::select::View;
+use crate::fill::language::Step;
+use crate::fill::run::Evaluator;
+use crate::rank::Features;
+use crate::text::{Class, Token, shape};
+
+/// Pieces are proposed from this many examples, and must fit all the others.
+const MOST_PROPOSING: usize = 3;
+
+/// The columns, and those simple changes to them that the examples' results hint at.
+pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
+    let mut views = Vec::new();
+    for &column in &rows.columns {
+        let cells = || rows.cells.iter().map(|cells| cells[column]);
+        views.push(View::new(
+            rows,
+            column,
+            rows.source(column),
+            Features::default(),
+            cells().map(Cow::Borrowed).collect(),
+        ));
+
+        let examples = || cells().zip(&rows.outputs);
+        let loses_accents = examples().any(|(cell, output)| {
+            cell.chars().any(|c| !c.is_ascii() && c.is_alphabetic() && !output.contains(c))
+        });
+        let digit_count = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
+        let is_uneven_code = examples()
+            .any(|(cell, output)| digit_count(cell) >= 7 && digit_count(output) >= 3 && cell.len() <= 40)
+            && cells().any(|cell| shape::key(cell) != shape::key(rows.cells[0][column]));
+        let changes = [
+            (loses_accents, Step::Unaccent, F::Unaccent),
+            (is_uneven_code, Step::replace(Token::Run(Class::NonDigit), ""), F::DigitsOnly),
+        ];
+        for (_, step, feature) in changes.into_iter().filter(|(is_hinted, ..)| *is_hinted) {
+            let value = rows.source(column).then(step);
+            let texts = (0..rows.len()).map(|row| {
+                let mut text = String::new();
+                Evaluator::default().value(&value, rows.row(row), &mut text);
+                Cow::Owned(text)
+            });
+            let texts = texts.collect();
+            views.push(View::new(rows, column, value, Features::of(feature), texts));
+        }
+    }
+    views
+}
+
+/// Every piece worth a place in a path to the goal. `breadth` is 1 for an ordinary frontier.
+pub fn propose<'a>(
+    rows: &'a Rows<'a>,
+    views: &'a [View<'a>],
+    goal: Goal,
+    breadth: f32,
+    budget: &'a Budget,
+) -> Vec<Edge> {
+    let mut pool = Pool::new(rows, goal, breadth, budget);
+    // The newest examples are corrections, which say most.
+    let mut proposing: Vec<usize> = members(goal.fit).collect();
+    proposing.drain(1..1 + proposing.len().saturating_sub(MOST_PROPOSING));
+    let is_plain = |view: &&View| view.value.steps.is_empty();
+    let plain: Vec<&View> = views.iter().filter(is_plain).collect();
+
+    for &example in &proposing {
+        copies::propose(&mut pool, views, example);
+    }
+    dates::propose(&mut pool, &plain, &proposing);
+    numbers::propose(&mut pool, &plain, &proposing);
+    arguments::propose(&mut pool, &plain);
+    for &example in &proposing {
+        for view in views.iter().filter(|view| view.features.get(F::DigitsOnly) == 0.0) {
+            let regions = regions::of(&view.texts[example]);
+            rewrites::propose(&mut pool, view, example, &regions);
+            lists::propose(&mut pool, view, example, &regions);
+        }
+    }
+    pool.into_edges()
+}

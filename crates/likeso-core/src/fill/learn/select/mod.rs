@@ -1,0 +1,8 @@
+//! Finds the selectors that give one part of an example, grouped by what they give on all rows.
+
+mod ends;
+mod parts;
+mod view;
+
+pub use parts::Want;
+pub use view::{View, separators};

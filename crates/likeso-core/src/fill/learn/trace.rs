@@ -1,0 +1,164 @@
+//! Features of what a path reads and writes in an example (section 2.2 of the paper).
+
+use std::ops::Range;
+
+use super::features::F;
+use super::rows::{Goal, Rows, fold};
+use crate::fill::language::{Source, Step, Value};
+use crate::rank::Features;
+use crate::text::{Class, Token, atoms, is_atom_edge};
+
+/// The part of a cell that a piece takes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Read {
+    column: usize,
+    range: Range<usize>,
+    /// Whether the piece writes just that text. Two pieces of a date both read all of it.
+    is_copy: bool,
+}
+
+pub struct Tracer<'a> {
+    cells: &'a [&'a str],
+    columns: &'a [usize],
+    output: &'a str,
+}
+
+impl<'a> Tracer<'a> {
+    pub fn new(rows: &'a Rows, example: usize) -> Tracer<'a> {
+        Tracer { cells: &rows.cells[example], columns: &rows.columns, output: rows.outputs[example] }
+    }
+
+    pub fn read(&self, value: &Value) -> Option<Read> {
+        let column = match value.from {
+            Source::Column(column) => column,
+            Source::Item => 0,
+            _ => return None,
+        };
+        let (cell, mut is_copy) = (self.cells[column], true);
+        let mut range = 0..cell.len();
+        for step in &value.steps {
+            match step {
+                Step::Select(selector) if is_copy => {
+                    let inner = selector.select(&cell[range.clone()])?;
+                    range = range.start + inner.start..range.start + inner.end;
+                }
+                // Offsets in a changed text are none in the cell.
+                Step::Select(_) => return None,
+                Step::Case(_) => {}
+                _ => is_copy = false,
+            }
+        }
+        Some(Read { column, range, is_copy })
+    }
+
+    /// The features of a piece that reads `read` and writes `written`, after pieces that read
+    /// `earlier`, latest first, each with the offset at which it stopped writing.
+    pub fn step<'r>(
+        &self,
+        read: Option<&Read>,
+        written: Range<usize>,
+        follows_value: bool,
+        earlier: impl Iterator<Item = (&'r Read, usize)>,
+    ) -> Features {
+        let mut features = Features::default();
+        features.flag(F::CutsOutput, follows_value && !is_atom_edge(self.output, written.start));
+        let Some(read) = read else { return features };
+        for (index, (other, stopped)) in
+            earlier.enumerate().filter(|(_, (other, _))| other.column == read.column).take(8)
+        {
+            let overlaps = other.range.start < read.range.end && read.range.start < other.range.end;
+            if overlaps && other.is_copy && read.is_copy {
+                features.add(if other == read { F::Repeat } else { F::Overlap }, 1.0);
+            } else if overlaps {
+                features.add(F::Overlap, 0.25);
+            } else if index == 0 && other.range.end <= read.range.start {
+                let skipped = &self.cells[read.column][other.range.end..read.range.start];
+                features.flag(F::Adjacent, !skipped.contains(|c| Class::Alnum.has(c)));
+                features.flag(
+                    F::Rejoined,
+                    other.is_copy && read.is_copy && *skipped == self.output[stopped..written.start],
+                );
+            } else if index == 0 {
+                features.add(F::Reordered, 1.0);
+            }
+        }
+        features
+    }
+
+    /// The share of the searched columns that nothing reads.
+    pub fn unread(&self, reads: &[&Read]) -> f32 {
+        let total: usize = self.columns.iter().map(|column| self.cells[*column].len()).sum();
+        1.0 - (reads.iter().map(|read| read.range.len()).sum::<usize>() as f32 / total.max(1) as f32).min(1.0)
+    }
+}
+
+/// Gives the features of any stretch of an example's result as a constant.
+pub struct Constants<'a> {
+    output: &'a str,
+    atoms: Vec<Atom>,
+    /// Constants that several examples share are less likely to be chance.
+    discount: f32,
+}
+
+struct Atom {
+    range: Range<usize>,
+    class: Class,
+    in_input: bool,
+    in_most_inputs: bool,
+}
+
+impl<'a> Constants<'a> {
+    pub fn new(rows: &Rows<'a>, goal: Goal) -> Constants<'a> {
+        let output = rows.outputs[goal.anchor()];
+        let inputs: Vec<String> = rows
+            .cells
+            .iter()
+            .map(|cells| fold(&rows.columns.iter().map(|c| cells[*c]).collect::<Vec<_>>().join("\t")))
+            .collect();
+        let atoms = atoms(output).map(|range| {
+            let class = Class::of(output[range.clone()].chars().next().unwrap_or(' '));
+            let word = Token::Keyword(fold(&output[range.clone()]));
+            let holds = |row: usize| word.nth(&inputs[row], 1).is_some();
+            let in_input = matches!(class, Class::Letter | Class::Digit) && holds(goal.anchor());
+            Atom { range, class, in_input, in_most_inputs: in_input && rows.share(rows.mask(holds)) > 0.8 }
+        });
+        Constants {
+            output,
+            atoms: atoms.collect(),
+            discount: if goal.fit.count_ones() > 1 { 0.5 } else { 1.0 },
+        }
+    }
+
+    pub fn features(&self, span: Range<usize>) -> Features {
+        let first = self.atoms.partition_point(|atom| atom.range.end <= span.start);
+        let [mut letters, mut words, mut numbers, mut symbols, mut copied, mut copied_chars, mut common] =
+            [0.0f32; 7];
+        for atom in self.atoms[first..].iter().take_while(|atom| atom.range.start < span.end) {
+            let length = (atom.range.end.min(span.end) - atom.range.start.max(span.start)) as f32;
+            match atom.class {
+                Class::Letter => (letters, words) = (letters + length, words + 1.0),
+                Class::Digit => (letters, numbers) = (letters + length, numbers + 1.0),
+                _ => symbols += 1.0,
+            }
+            copied += f32::from(atom.in_input);
+            copied_chars += if atom.in_input && !atom.in_most_inputs { length } else { 0.0 };
+            common += f32::from(atom.in_most_inputs);
+        }
+        let cuts =
+            [span.start, span.end].into_iter().filter(|at| !is_atom_edge(self.output, *at)).count() as f32;
+        let scaled = [
+            (F::ConstantLetters, letters),
+            (F::ConstantWords, words),
+            (F::ConstantNumbers, numbers),
+            (F::ConstantSymbols, symbols),
+            (F::ConstantInInput, copied),
+            (F::ConstantInInputChars, copied_chars),
+            (F::ConstantInAllInputs, common),
+            (F::ConstantCutsOutput, cuts),
+            (F::OnlyConstant, f32::from(span.len() == self.output.len())),
+        ];
+        scaled.into_iter().fold(Features::of(F::Constant), |features, (feature, value)| {
+            features.with(feature, value * self.discount)
+        })
+    }
+}

@@ -1,0 +1,10 @@
+//! Numbers as people write them. All arithmetic is exact, on up to 28 digits.
+
+mod read;
+mod round;
+mod write;
+
+pub use read::{Mark, Notation, find, is_currency};
+pub use round::{Direction, Rounding};
+pub use rust_decimal::Decimal;
+pub use write::{Format, Grouping, Sign, push_integer};
