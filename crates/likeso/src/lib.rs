@@ -7,8 +7,10 @@
 mod commands;
 mod error;
 pub mod files;
+pub mod filling;
 pub mod limits;
 pub mod parallel;
+pub mod saved;
 pub mod table;
 pub mod terminal;
 

@@ -1,8 +1,12 @@
 //! The subcommands, one to a file. Each has its `Args`, whose doc comments are its help and its
 //! manual, and a `run`.
 
+mod apply;
 mod completions;
+mod fill;
+mod flags;
 mod manual;
+mod show;
 mod trace;
 
 use clap::{Parser, Subcommand};
@@ -28,16 +32,22 @@ Exit status:
 
 #[derive(Subcommand)]
 enum Command {
-    Completions(completions::Args),
+    Fill(fill::Args),
     Trace(trace::Args),
+    Apply(apply::Args),
+    Show(show::Args),
+    Completions(completions::Args),
     Manual(manual::Args),
 }
 
 impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
-            Command::Completions(args) => completions::run(&args),
+            Command::Fill(args) => fill::run(&args),
             Command::Trace(args) => trace::run(&args),
+            Command::Apply(args) => apply::run(&args),
+            Command::Show(args) => show::run(&args),
+            Command::Completions(args) => completions::run(&args),
             Command::Manual(args) => manual::run(&args),
         }
     }

@@ -1,5 +1,11 @@
 //! Tests of the command, through its binary. One module a topic, in one binary, since linking is slow.
 
+mod apply;
+mod fill;
 mod frame;
+mod parquet_files;
 mod sandbox;
+mod streaming;
+mod text_tables;
 mod trace;
+mod workbooks;

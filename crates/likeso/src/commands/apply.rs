@@ -1,0 +1,84 @@
+//! `likeso apply`.
+
+use std::path::{Path, PathBuf};
+
+use likeso_core::fill::Rule;
+
+use super::flags::{Checking, Destination};
+use crate::filling::{self, Column, Run};
+use crate::saved::Saved;
+use crate::table::{Format, ReadOptions, Rewriter, Table};
+use crate::{Error, Result, files};
+
+/// Run a saved rule on new data
+///
+/// A fill rule adds its column at the end, or completes it if it is there. Several files with the
+/// same columns come out as one table, unless each is changed --in-place.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  likeso apply rule.json people.csv -o filled.csv
+  likeso apply rule.json 2024/*.csv.gz --strict -o year.parquet")]
+pub struct Args {
+    /// A rule that --save wrote
+    #[arg(value_name = "RULE.json")]
+    rule: PathBuf,
+    /// The files to run it on; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    /// The column to fill [default: the one that the rule was learned on]
+    #[arg(short, long, value_name = "NAME")]
+    column: Option<String>,
+    /// The column to read in place of the rule's own; repeat it for each column that the rule reads
+    #[arg(long, value_name = "NAME")]
+    from: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    checking: Checking,
+    #[command(flatten)]
+    read: ReadOptions,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let inputs: Vec<&Path> = args.files.iter().chain([&args.rule]).map(PathBuf::as_path).collect();
+    files::protect_inputs(&inputs, &[args.destination.output.as_deref(), args.checking.report.as_deref()])?;
+    let batches = if args.destination.in_place { 1 } else { args.files.len() };
+    if batches < args.files.len() && args.checking.report.is_some() {
+        return Err(Error::invalid("--report describes one output, so with --in-place it takes one file"));
+    }
+    match Saved::load(&args.rule)? {
+        Saved::Fill(rules) => args.files.chunks(batches).try_for_each(|files| fill(args, &rules, files)),
+    }
+}
+
+/// Writes `files` as one filled table.
+fn fill(args: &Args, rules: &[Rule], files: &[PathBuf]) -> Result<()> {
+    if rules.len() > 1 && (args.column.is_some() || !args.from.is_empty()) {
+        return Err(Error::invalid("--column and --from are for a rule that fills one column"));
+    }
+    let output = args.destination.open(&files[0])?;
+    let (mut table, mut run) = prepare(args, rules, &files[0])?;
+    let format = args.destination.format().unwrap_or(table.format());
+    let mut rewriter = Rewriter::new(output, format, &table, run.plan(), files.len() > 1)?;
+    let mut rows = rewriter.add(&mut table, run.plan(), &run)?;
+    for path in &files[1..] {
+        let (mut table, next) = prepare(args, rules, path)?;
+        run = next.after(run, rows);
+        rows += rewriter.add(&mut table, run.plan(), &run)?;
+    }
+    let reports = run.reports();
+    filling::show(&reports, (files.len() == 1).then_some((&mut table, &run, rows)));
+    filling::conclude(&reports, args.checking.report.as_deref(), |report| args.checking.judge(report))?;
+    rewriter.finish()
+}
+
+fn prepare<'a>(args: &Args, rules: &'a [Rule], path: &Path) -> Result<(Table, Run<'a>)> {
+    let options = filling::read_options_for(rules, &args.from, &args.read);
+    // To lay JSON Lines out in columns, all its keys must be known first.
+    let needs_all_keys = !matches!(args.destination.format(), None | Some(Format::Jsonl | Format::Lines));
+    let mut table = if needs_all_keys { Table::open(path, &options) } else { Table::stream(path, &options) }?;
+    let columns = rules.iter().map(|rule| Column::saved(rule, &table, &args.from, args.column.as_deref()));
+    let columns = columns.collect::<Result<_>>()?;
+    let run = Run::new(&mut table, columns, args.destination.highlight)?;
+    Ok((table, run))
+}

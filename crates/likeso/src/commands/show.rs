@@ -1,0 +1,55 @@
+//! `likeso show`.
+
+use std::path::PathBuf;
+
+use likeso_core::fill::Rule;
+
+use crate::saved::Saved;
+use crate::{Result, files, terminal};
+
+const EXAMPLES_SHOWN: usize = 5;
+
+/// Explain a saved rule
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  likeso show rule.json")]
+pub struct Args {
+    /// A rule that --save wrote
+    #[arg(value_name = "RULE.json")]
+    rule: PathBuf,
+    /// The language to write it in
+    #[arg(long = "as", value_name = "LANGUAGE", default_value = "english")]
+    language: Language,
+    /// Write to this file [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Language {
+    English,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    files::protect_inputs(&[&args.rule], &[args.output.as_deref()])?;
+    let text = match (Saved::load(&args.rule)?, args.language) {
+        (Saved::Fill(rules), Language::English) => rules.iter().map(english).collect::<Vec<_>>().join("\n"),
+    };
+    files::write_file(args.output.as_deref(), text)
+}
+
+/// The rule, then the first examples that it was learned from.
+fn english(rule: &Rule) -> String {
+    let mut text =
+        rule.target().map(|target| format!("{target}: ")).unwrap_or_default() + &rule.english() + "\n";
+    let reads = rule.reads();
+    for example in rule.examples().iter().take(EXAMPLES_SHOWN) {
+        let inputs: Vec<String> =
+            reads.iter().map(|&column| terminal::quoted(&example.inputs[column])).collect();
+        text += &format!("  {} → {}\n", inputs.join(", "), terminal::quoted(&example.output));
+    }
+    if let Some(more @ 1..) = rule.examples().len().checked_sub(EXAMPLES_SHOWN) {
+        text += &format!("  and {}\n", terminal::count(more as u64, "more example"));
+    }
+    terminal::harmless(&text)
+}
