@@ -1,5 +1,6 @@
 //! The project's housekeeping, run as `cargo xtask TASK`. Each task has a file, and a row in `TASKS`.
 
+mod bench;
 mod shell;
 mod test;
 
@@ -10,8 +11,10 @@ use shell::Result;
 /// A task's name, what it does, and its function, which is given the remaining arguments.
 type Task = (&'static str, &'static str, fn(&[String]) -> Result);
 
-const TASKS: &[Task] =
-    &[("test", "check the format, lints and types of all code, and run all tests", test::run)];
+const TASKS: &[Task] = &[
+    ("test", "check the format, lints and types of all code, and run all tests", test::run),
+    ("bench", "run a benchmark from benchmarks/ beside its peers", bench::run),
+];
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();

@@ -1,0 +1,15 @@
+//! `cargo xtask bench NAME [ARGS]`: builds the release binary, and runs `benchmarks/NAME` on it.
+
+use crate::shell::{self, Result, cargo, command};
+
+pub fn run(args: &[String]) -> Result {
+    let (name, rest) = args.split_first().ok_or("name a folder in benchmarks/, such as `tables`")?;
+    let script = shell::root().join("benchmarks").join(name).join("run.py");
+    if !script.exists() {
+        return Err(format!("there is no {}", script.display()).into());
+    }
+    shell::run(cargo().args(["build", "--release", "--locked", "--package", "likeso"]))?;
+    let target = shell::root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    let binary = target.join("release").join(format!("likeso{}", std::env::consts::EXE_SUFFIX));
+    shell::run(command(shell::python()?).arg(script).arg("--binary").arg(binary).args(rest))
+}
