@@ -3,6 +3,11 @@
 //! In a shape `9` stands for digits, `A` for capitals, `a` for other letters, and a space for spaces.
 //! Any other character stands for itself.
 
+use std::cell::Cell;
+use std::sync::LazyLock;
+
+use wide::u8x16;
+
 use super::Class;
 
 #[inline]
@@ -50,20 +55,141 @@ pub fn exact(text: &str) -> String {
 
 /// A hash of the text's shape, the same on every machine. A shape has the key of its texts,
 /// and a shorter shape has a smaller key.
-#[inline]
+#[inline(always)]
 pub fn key(text: &str) -> u64 {
-    let (mut hash, mut length, mut last) = (0u64, 0u64, u32::MAX);
-    let mut add = |symbol: u32| {
-        hash = if symbol == last { hash } else { mix(hash, symbol) };
-        length += u64::from(symbol != last);
-        last = symbol;
-    };
-    if text.is_ascii() {
-        text.bytes().for_each(|byte| add(ASCII_SYMBOLS[usize::from(byte & 127)].into()));
-    } else {
-        text.chars().for_each(|c| add(symbol(c).into()));
+    const SLOTS: usize = 4096;
+    thread_local! {
+        /// A column has few exact shapes, so most keys have been worked out before.
+        static RECENT: [Cell<(u64, u64)>; SLOTS] = const { [const { Cell::new((0, 0)) }; SLOTS] };
     }
+    let fingerprint = fingerprint(text);
+    let slot = fingerprint as usize % SLOTS;
+    let (known, key) = RECENT.with(|recent| recent[slot].get());
+    if known == fingerprint {
+        return key;
+    }
+    let key = hash_runs(text);
+    RECENT.with(|recent| recent[slot].set((fingerprint, key)));
+    key
+}
+
+#[inline(never)]
+fn hash_runs(text: &str) -> u64 {
+    let (mut hash, mut length) = (0u64, 0u64);
+    for_each_run(text, |_, symbol| (hash, length) = (mix(hash, symbol), length + 1));
     length.min(255) << 56 | hash >> 8
+}
+
+/// Calls `visit` with the byte offset and the symbol of each run, in order.
+///
+/// The insides of ASCII runs are skipped 16 bytes at a time.
+#[inline(always)]
+fn for_each_run(text: &str, mut visit: impl FnMut(usize, u32)) {
+    let (bytes, mut last) = (text.as_bytes(), u32::MAX);
+    let mut base = 0;
+    while base < bytes.len() {
+        let mut starts = possible_starts(&bytes[base..bytes.len().min(base + 64)]);
+        while starts != 0 {
+            let at = base + starts.trailing_zeros() as usize;
+            let symbol = match ASCII_SYMBOLS.get(usize::from(bytes[at])) {
+                Some(symbol) => u32::from(*symbol),
+                None => wide_symbol(text, at),
+            };
+            if symbol != last {
+                visit(at, symbol);
+                last = symbol;
+            }
+            starts &= starts - 1;
+        }
+        base += 64;
+    }
+}
+
+/// The symbol of the character at `at`, which is not ASCII.
+#[inline]
+fn wide_symbol(text: &str, at: usize) -> u32 {
+    /// Latin, Greek, Cyrillic, Hebrew and Arabic, without a search of Unicode's tables.
+    static TWO_BYTES: LazyLock<Vec<char>> = LazyLock::new(|| ('\0'..'\u{800}').map(symbol).collect());
+    match text.as_bytes()[at..] {
+        [first @ ..0xE0, second, ..] => {
+            TWO_BYTES[usize::from(first & 0x1F) << 6 | usize::from(second & 0x3F)].into()
+        }
+        _ => text[at..].chars().next().map_or(0, |c| symbol(c).into()),
+    }
+}
+
+/// A bit for each of 1 to 64 bytes, except those inside a character or inside a run of ASCII.
+#[inline(always)]
+fn possible_starts(bytes: &[u8]) -> u64 {
+    let length = bytes.len();
+    let inside = if let Some(last) = bytes.last_chunk::<16>() {
+        let whole = bytes.as_chunks::<16>().0.iter().enumerate();
+        whole.fold(insides(*last) << (length - 16), |all, (index, block)| {
+            all | insides(*block) << (16 * index)
+        })
+    } else {
+        // Two loads that overlap take the place of a copy of unknown length.
+        let block = match (bytes.first_chunk(), bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
+            (Some(first), Some(last), ..) => {
+                u128::from(u64::from_le_bytes(*first))
+                    | u128::from(u64::from_le_bytes(*last)) << (8 * (length - 8))
+            }
+            (.., Some(first), Some(last)) => (u64::from(u32::from_le_bytes(*first))
+                | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4)))
+                .into(),
+            _ => bytes.iter().rfold(0, |all, byte| all << 8 | u32::from(*byte)).into(),
+        };
+        insides(block.to_le_bytes())
+    };
+    !inside & u64::MAX >> (64 - length)
+}
+
+#[inline(always)]
+fn insides(block: [u8; 16]) -> u64 {
+    let within = |first: u8, last: u8| {
+        let offsets = u8x16::from_array(block) - u8x16::splat(first);
+        offsets.min(u8x16::splat(last - first)).simd_eq(offsets).to_bitmask()
+    };
+    let repeated = |class: u32| class & class << 1;
+    (repeated(within(b'0', b'9'))
+        | repeated(within(b'A', b'Z'))
+        | repeated(within(b'a', b'z'))
+        | within(0x80, 0xBF))
+    .into()
+}
+
+/// A hash that two texts share only if they have the same shape, and that texts of the same
+/// [`exact`] shape share if they are ASCII. It takes a few instructions and no loop over runs.
+#[inline(always)]
+fn fingerprint(text: &str) -> u64 {
+    let bytes = text.as_bytes();
+    let add = |hash: u64, block: [u8; 16]| {
+        let block = u8x16::from_array(block);
+        // Takes each digit or letter down to the first of its class.
+        let excess = |first: u8, last: u8| {
+            let offsets = block - u8x16::splat(first);
+            offsets & offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
+        };
+        let symbols = u128::from_le_bytes(
+            (block - (excess(b'0', b'9') | excess(b'A', b'Z') | excess(b'a', b'z'))).to_array(),
+        );
+        let product = u128::from(symbols as u64 ^ hash ^ 0xa076_1d64_78bd_642f)
+            * u128::from((symbols >> 64) as u64 ^ 0xe703_7ed1_a0b4_28db);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let hash = mix(0, bytes.len() as u32 & u32::MAX >> 1);
+    if let Some(last) = bytes.last_chunk() {
+        return add(bytes.as_chunks().0.iter().fold(hash, |hash, block| add(hash, *block)), *last);
+    }
+    let (low, high) = match (bytes.first_chunk(), bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk())
+    {
+        (Some(first), Some(last), ..) => (u64::from_le_bytes(*first), u64::from_le_bytes(*last)),
+        (.., Some(first), Some(last)) => {
+            (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
+        }
+        _ => (bytes.iter().fold(0, |all, byte| all << 8 | u64::from(*byte)), 0),
+    };
+    add(hash, (u128::from(high) << 64 | u128::from(low)).to_le_bytes())
 }
 
 /// A hash of the outline: the shape without letter case, and with a series of words as one.
@@ -94,4 +220,30 @@ pub(super) fn match_at(shape: &str, is_exact: bool, text: &str, mut at: usize) -
         }
     }
     Some(at)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(2000) })]
+
+        #[test]
+        fn runs_are_those_of_the_shape(text in "([a-z]{1,9}|[A-Z]{1,3}|[0-9]{1,5}|[ \t/:@`{éЖ\u{301}]|\\PC){0,40}") {
+            let mut symbols = String::new();
+            super::for_each_run(&text, |_, symbol| symbols.extend(char::from_u32(symbol)));
+            prop_assert_eq!(super::key(&text), super::hash_runs(&symbols));
+            prop_assert_eq!(symbols, super::of(&text));
+        }
+
+        #[test]
+        fn fingerprints_tell_exact_shapes_apart(text in "[ -~]{1,50}", at: prop::sample::Index, new in "[ -~]") {
+            let (mut other, at) = (text.clone(), at.index(text.len()));
+            other.replace_range(at..=at, &new);
+            let is_alike = super::fingerprint(&text) == super::fingerprint(&other);
+            prop_assert_eq!(is_alike, super::exact(&text) == super::exact(&other));
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 mod argument;
 mod audit;
+mod compiled;
 mod eval;
 pub(super) mod number;
 
@@ -9,6 +10,7 @@ pub use audit::Audit;
 pub use eval::Evaluator;
 pub(crate) use eval::Row;
 
+use self::compiled::Compiled;
 use super::Rule;
 use crate::text::shape;
 
@@ -16,19 +18,20 @@ use crate::text::shape;
 #[derive(Debug)]
 pub struct Runner<'a> {
     rule: &'a Rule,
+    compiled: Compiled<'a>,
     evaluator: Evaluator,
 }
 
 impl<'a> Runner<'a> {
     pub(super) fn new(rule: &'a Rule) -> Runner<'a> {
-        Runner { rule, evaluator: Evaluator::default() }
+        Runner { rule, compiled: Compiled::new(rule.program()), evaluator: Evaluator::default() }
     }
 
     /// Appends the result for a row, whose cells are in the order of [`Rule::columns`].
     /// Gives false, and appends nothing, if the rule cannot handle the row.
     #[inline]
     pub fn run(&mut self, cells: &[&str], out: &mut String) -> bool {
-        self.evaluator.run(self.rule.program(), cells, out)
+        self.compiled.run(&mut self.evaluator, cells, out)
     }
 
     /// As [`Runner::run`], and notes the row if it is unfilled or has a shape that the rule never saw.

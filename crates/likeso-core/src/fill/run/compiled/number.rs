@@ -1,0 +1,86 @@
+//! The shortcut for rounding a cell that is just a number, such as -1234.5678, to some decimal place.
+
+use crate::fill::language::NumberStep;
+use crate::text::number::{Decimal, Direction, Format};
+
+/// Any number of this many digits fits in 64 bits.
+const MOST_DIGITS: usize = 18;
+
+#[derive(Debug)]
+pub struct QuickNumber {
+    mark: u8,
+    decimals: usize,
+    direction: Direction,
+    format: Format,
+    /// Whether the format is just the digits, with a minus sign and exactly `decimals` decimals.
+    is_plain: bool,
+}
+
+impl QuickNumber {
+    pub fn new(step: &NumberStep) -> Option<QuickNumber> {
+        let rounding =
+            step.round.filter(|rounding| rounding.step.mantissa() == 1 && rounding.origin.is_zero())?;
+        let only_rounds = NumberStep {
+            notation: step.notation,
+            round: step.round,
+            format: step.format,
+            ..NumberStep::default()
+        };
+        let (format, decimals) = (step.format, rounding.step.scale() as u8);
+        let plain = Format {
+            decimals,
+            digits: format.digits.min(1),
+            keep_zeros: format.keep_zeros,
+            mark: step.notation.mark,
+            ..Format::default()
+        };
+        (*step == only_rounds).then_some(QuickNumber {
+            mark: step.notation.mark.symbol() as u8,
+            decimals: decimals.into(),
+            direction: rounding.direction,
+            format,
+            is_plain: format == plain,
+        })
+    }
+
+    /// Appends the result. False, with nothing appended, where the evaluator must decide.
+    #[inline]
+    pub fn write(&self, text: &str, out: &mut String) -> bool {
+        let (is_negative, digits) =
+            text.as_bytes().strip_prefix(b"-").map_or((false, text.as_bytes()), |rest| (true, rest));
+        let (whole, fraction) =
+            digits.split_at(digits.iter().position(|byte| !byte.is_ascii_digit()).unwrap_or(digits.len()));
+        let fraction = match fraction {
+            [] => fraction,
+            [mark, rest @ ..]
+                if *mark == self.mark && !rest.is_empty() && rest.iter().all(u8::is_ascii_digit) =>
+            {
+                rest
+            }
+            _ => return false,
+        };
+        if whole.is_empty() || digits.len() > MOST_DIGITS {
+            return false;
+        }
+        let (kept, dropped) = fraction.split_at(self.decimals.min(fraction.len()));
+        let is_inexact = || dropped.iter().any(|digit| *digit != b'0');
+        let grows = match self.direction {
+            Direction::Nearest => dropped.first().is_some_and(|digit| *digit >= b'5'),
+            Direction::Down => is_negative && is_inexact(),
+            Direction::Up => !is_negative && is_inexact(),
+            Direction::TowardZero => false,
+        };
+        // Mostly the result is the cell's own start, with its last digit raised by one or not at all.
+        let last = kept.last().unwrap_or(&whole[whole.len() - 1]) + u8::from(grows);
+        if self.is_plain && kept.len() == self.decimals && last <= b'9' && whole[0] != b'0' {
+            let length = usize::from(is_negative) + whole.len() + usize::from(!kept.is_empty()) + kept.len();
+            out.push_str(&text[..length - 1]);
+            out.push(char::from(last & 127));
+            return true;
+        }
+        let size = whole.iter().chain(kept).fold(0, |size, digit| size * 10 + i64::from(digit - b'0'))
+            + i64::from(grows);
+        self.format.push(Decimal::new(if is_negative { -size } else { size }, kept.len() as u32), out);
+        true
+    }
+}

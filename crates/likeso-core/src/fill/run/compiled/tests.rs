@@ -1,0 +1,98 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value as Json, json};
+
+use super::*;
+
+fn selection() -> impl Strategy<Value = Json> {
+    let parts =
+        (select(vec![",", " ", "-", ", ", "é"]), select(vec![1, 2, 3, -1, -2]), any::<[bool; 2]>(), 0..4);
+    parts.prop_map(|(mark, nth, [keep_spaces, or_edge], kind)| {
+        let at = |side: &str| json!({"at": {"boundary": {side: {"literal": mark}}, "nth": nth, "or_edge": or_edge}});
+        let between = |start, end| json!({"between": {"start": start, "end": end, "keep_spaces": keep_spaces}});
+        json!({"select": match kind {
+            0 => json!({"match": {"token": {"field": mark}, "nth": nth}}),
+            1 => between(at("left"), json!("edge")),
+            2 => between(json!("edge"), at("right")),
+            _ => between(json!("edge"), json!({"offset": nth})),
+        }})
+    })
+}
+
+fn rounding() -> impl Strategy<Value = Json> {
+    let direction = select(vec!["nearest", "down", "up", "toward_zero"]);
+    let parts = (
+        direction,
+        select(vec!["1", "0.1", "0.01", "5"]),
+        0..3,
+        select(vec!["point", "comma"]),
+        any::<bool>(),
+        select(vec![0, 0, 1, 3]),
+    );
+    parts.prop_map(|(direction, step, decimals, mark, keep_zeros, digits)| {
+        let format = json!({"decimals": decimals, "mark": mark, "keep_zeros": keep_zeros, "digits": digits});
+        json!({"number": {"notation": {"mark": mark}, "round": {"direction": direction, "step": step}, "format": format}})
+    })
+}
+
+fn date() -> impl Strategy<Value = Json> {
+    let number = (select(vec!["year", "month", "day", "weekday", "hour"]), 1..6)
+        .prop_map(|part| json!({"number": part}));
+    let others =
+        vec![json!({"text": "/"}), json!({"name": [["en", "month"], "upper"]}), json!({"later": 86_400})];
+    let order = select(vec!["month_first", "day_first", "year_first"]);
+    let parts = (
+        select(vec!["date", "loose_date"]),
+        order,
+        prop::collection::vec(prop_oneof![number, select(others)], 1..4),
+    );
+    parts.prop_map(|(style, order, layout)| json!({"date": {"reading": {"style": style, "order": order}, "layout": layout}}))
+}
+
+fn text_steps() -> impl Strategy<Value = Vec<Json>> {
+    let case = select(vec!["upper", "lower"]).prop_map(|case| json!({"case": case}));
+    prop::collection::vec(prop_oneof![selection(), case], 0..3)
+}
+
+fn list() -> impl Strategy<Value = Json> {
+    (text_steps(), select(vec!["", ".", "; "])).prop_map(|(steps, join)| {
+        json!({"each": {"items": {"run": "non_space"}, "each": [{"value": {"from": "item", "steps": steps}}], "join": join}})
+    })
+}
+
+fn check(steps: Vec<Json>, cell: &str) -> Result<(), TestCaseError> {
+    let pieces = json!([{"text": "<"}, {"value": {"from": {"column": 0}, "steps": steps}}]);
+    let program: Program =
+        serde_json::from_value(json!([{"then": pieces}, {"then": [{"text": "é"}]}])).unwrap();
+    let (mut plain, mut compiled) = ("x".to_owned(), "x".to_owned());
+    Evaluator::default().run(&program, &[cell], &mut plain);
+    Compiled::new(&program).run(&mut Evaluator::default(), &[cell], &mut compiled);
+    prop_assert_eq!(compiled, plain);
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(5000) })]
+
+    #[test]
+    fn text_is_as_the_evaluator_makes_it(
+        steps in prop_oneof![text_steps(), list().prop_map(|list| vec![list])],
+        cell in prop_oneof!["[azAZ@`\\[{ ,-]{0,30}", "[aZ ,\té\u{301}\u{a0}-]{0,12}"],
+    ) {
+        check(steps, &cell)?;
+    }
+
+    #[test]
+    fn numbers_are_as_the_evaluator_makes_them(step in rounding(), cell in prop_oneof!["-?[01459]{0,4}([.,][0459]{0,4})?", "[-1-9.e]{0,22}"]) {
+        check(vec![step], &cell)?;
+    }
+
+    #[test]
+    fn dates_are_as_the_evaluator_makes_them(
+        step in date(),
+        cell in prop_oneof!["(18|19|20)[0-9]{2}-[01][0-3]-[0-3][0189]", "[0-3][0-29][-/.][0-3][0-29][-/.](19|20|21)[0-9]{2}"],
+    ) {
+        check(vec![step], &cell)?;
+    }
+}
