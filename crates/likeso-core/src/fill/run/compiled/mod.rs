@@ -68,7 +68,7 @@ impl<'a> Compiled<'a> {
     pub fn run(&self, evaluator: &mut Evaluator, cells: &[&str], out: &mut String) -> bool {
         let (row, start) = (Row::new(cells), out.len());
         for (test, ops) in &self.branches {
-            if test.is_some_and(|test| !evaluator.holds(test, row)) {
+            if test.is_some_and(|test| is_plainly_false(test, row) || !evaluator.holds(test, row)) {
                 continue;
             }
             if run(ops, evaluator, row, out).is_some() {
@@ -81,6 +81,21 @@ impl<'a> Compiled<'a> {
         }
         false
     }
+}
+
+/// Most rules start by asking whether the row is blank, which its first byte nearly always denies.
+#[inline(always)]
+fn is_plainly_false(test: &Test, row: Row) -> bool {
+    let is_solid =
+        |column: &usize| row.cell(*column).as_bytes().first().is_some_and(|byte| starts_solid(*byte));
+    matches!(test, Test::Blank(columns) if columns.first().is_some_and(is_solid))
+}
+
+/// Whether a character that starts with this byte is surely no space. Beyond ASCII, every space
+/// starts with 0xC2 or with one of 0xE1 to 0xE3.
+#[inline(always)]
+fn starts_solid(byte: u8) -> bool {
+    (byte > b' ') & (byte != 0xC2) & !(0xE1..=0xE3).contains(&byte)
 }
 
 fn compile(pieces: &[Piece]) -> Vec<Op<'_>> {

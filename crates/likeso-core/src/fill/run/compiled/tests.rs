@@ -6,8 +6,12 @@ use serde_json::{Value as Json, json};
 use super::*;
 
 fn selection() -> impl Strategy<Value = Json> {
-    let parts =
-        (select(vec![",", " ", "-", ", ", "é"]), select(vec![1, 2, 3, -1, -2]), any::<[bool; 2]>(), 0..4);
+    let parts = (
+        select(vec![",", " ", "-", ", ", "é", "--"]),
+        select(vec![1, 2, 3, -1, -2]),
+        any::<[bool; 2]>(),
+        0..4,
+    );
     parts.prop_map(|(mark, nth, [keep_spaces, or_edge], kind)| {
         let at = |side: &str| json!({"at": {"boundary": {side: {"literal": mark}}, "nth": nth, "or_edge": or_edge}});
         let between = |start, end| json!({"between": {"start": start, "end": end, "keep_spaces": keep_spaces}});
@@ -63,8 +67,10 @@ fn list() -> impl Strategy<Value = Json> {
 
 fn check(steps: Vec<Json>, cell: &str) -> Result<(), TestCaseError> {
     let pieces = json!([{"text": "<"}, {"value": {"from": {"column": 0}, "steps": steps}}]);
-    let program: Program =
-        serde_json::from_value(json!([{"then": pieces}, {"then": [{"text": "é"}]}])).unwrap();
+    let program: Program = serde_json::from_value(
+        json!([{"when": {"blank": [0]}, "then": []}, {"then": pieces}, {"then": [{"text": "é"}]}]),
+    )
+    .unwrap();
     let (mut plain, mut compiled) = ("x".to_owned(), "x".to_owned());
     Evaluator::default().run(&program, &[cell], &mut plain);
     Compiled::new(&program).run(&mut Evaluator::default(), &[cell], &mut compiled);
@@ -78,7 +84,7 @@ proptest! {
     #[test]
     fn text_is_as_the_evaluator_makes_it(
         steps in prop_oneof![text_steps(), list().prop_map(|list| vec![list])],
-        cell in prop_oneof!["[azAZ@`\\[{ ,-]{0,30}", "[aZ ,\té\u{301}\u{a0}-]{0,12}"],
+        cell in prop_oneof!["[azAZ@`\\[{ ,-]{0,30}", "[aZ ,\té\u{301}\u{a0}\u{2003}\u{3000}語-]{0,12}"],
     ) {
         check(steps, &cell)?;
     }
