@@ -4,7 +4,7 @@ use super::language::{
     Branch, DateStep, List, NumberStep, Operation, Operator, Piece, Place, Program, Source, Step, Test, Value,
 };
 use crate::text::date::{Order, Part, Style};
-use crate::text::number::{Decimal, Mark, Sign};
+use crate::text::number::{Decimal, Format, Mark, Sign};
 use crate::text::{Case, Class, Token, ordinal, quoted};
 
 /// A longer map is cut short.
@@ -58,6 +58,10 @@ impl Words<'_> {
                     Operator::Minus => "minus",
                     Operator::Times => "times",
                     Operator::Over => "divided by",
+                    Operator::PercentOff => "less the percentage",
+                    Operator::PercentOn => "plus the percentage",
+                    Operator::Least => "or, if smaller,",
+                    Operator::Greatest => "or, if greater,",
                 };
                 format!("({} {operator} {})", self.value(left), self.value(right))
             }
@@ -119,7 +123,10 @@ impl Words<'_> {
         if list.each != [Piece::Value(Value::item())] {
             said += &format!(" as {}", self.group(&list.each));
         }
-        let order = if list.reverse { " in reverse" } else { "" };
+        let order: String =
+            [(list.distinct, " without repeats"), (list.sort, " in order"), (list.reverse, " in reverse")]
+                .map(|(is, words)| if is { words } else { "" })
+                .concat();
         let join = if list.join.is_empty() { String::new() } else { format!(" by {}", quoted(&list.join)) };
         format!("{said} joined{order}{join}")
     }
@@ -196,7 +203,8 @@ fn case_name(case: Case) -> &'static str {
 fn number(text: &str, step: &NumberStep) -> String {
     let mut sample = String::new();
     let is_whole = step.round.is_some_and(|rounding| rounding.step.fract().is_zero());
-    step.format.push(if is_whole { Decimal::new(1234, 0) } else { Decimal::new(12345, 1) }, &mut sample);
+    Format { ordinal: false, ..step.format }
+        .push(if is_whole { Decimal::new(1234, 0) } else { Decimal::new(12345, 1) }, &mut sample);
     let words = [
         Some(format!("number in {text}")),
         (step.notation.mark == Mark::Comma).then(|| "(with a decimal comma)".to_owned()),
@@ -216,6 +224,7 @@ fn number(text: &str, step: &NumberStep) -> String {
             .map(|(low, separator, high)| format!("as a range like \"{low}{separator}{high}\"")),
         (step.format.digits > 1).then(|| format!("padded to {} digits", step.format.digits)),
         (step.format.sign == Sign::Brackets).then(|| "in brackets if negative".to_owned()),
+        step.format.ordinal.then(|| "as an ordinal".to_owned()),
         (step.format.sign == Sign::Never).then(|| "without its sign".to_owned()),
         (!matches!(sample.trim_start_matches('0'), "1234" | "1234.5"))
             .then(|| format!("written like {}", quoted(&sample))),
@@ -232,6 +241,7 @@ fn date(text: &str, step: &DateStep) -> String {
         Style::Unix => "Unix time",
         Style::Serial => "spreadsheet date",
         Style::MonthNumber => "month",
+        Style::UnixDays => "day",
         Style::Seconds => "seconds",
         Style::Minutes => "minutes",
     };

@@ -71,6 +71,12 @@ pub enum Operator {
     Minus,
     Times,
     Over,
+    /// The first, less the second as a percentage of it.
+    PercentOff,
+    /// The first, plus the second as a percentage of it.
+    PercentOn,
+    Least,
+    Greatest,
 }
 
 /// A function from text to text. It may fail, and then its piece does.
@@ -118,7 +124,7 @@ pub enum Step {
     With(Operation, usize),
 }
 
-/// Split, filter, map, reverse and join.
+/// Split, filter, sort, reverse, map and join.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct List {
@@ -129,6 +135,12 @@ pub struct List {
     pub keep: Option<Box<Test>>,
     /// What is made of each item.
     pub each: Vec<Piece>,
+    /// Whether repeats of an item are left out.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub distinct: bool,
+    /// Whether the items are sorted: numbers by value, then other items by their characters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sort: bool,
     /// Whether the last item comes first.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reverse: bool,

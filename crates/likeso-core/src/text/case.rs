@@ -81,7 +81,12 @@ impl Case {
     }
 
     fn push_words(self, text: &str, out: &mut String) {
-        for (index, word) in identifier_words(text).enumerate() {
+        for (index, (start, word)) in identifier_words(text).enumerate() {
+            // The tail of "what's" is no word of its own.
+            if index > 0 && word.len() <= 2 && text[..start].ends_with(['\'', '’']) {
+                push_lower(word, out);
+                continue;
+            }
             match self {
                 Case::Snake if index > 0 => out.push('_'),
                 Case::Kebab if index > 0 => out.push('-'),
@@ -138,7 +143,7 @@ fn push_title(text: &str, spare_minor: bool, out: &mut String) {
 }
 
 /// Runs of letters and digits, cut again at the humps of `camelCase` and `HTTPReply`.
-fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
+fn identifier_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let run = Class::Alnum.next_run(text, at)?;
@@ -149,7 +154,7 @@ fn identifier_words(text: &str) -> impl Iterator<Item = &str> {
         };
         let length = word.char_indices().skip(1).find(is_hump).map_or(word.len(), |(offset, _)| offset);
         at = run.start + length;
-        Some(&word[..length])
+        Some((run.start, &word[..length]))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::features::F;
 use super::outputs::Shown;
 use super::rows::{Results, Rows, has, members};
 use crate::fill::language::{Branch, Program, Test};
@@ -74,8 +75,18 @@ pub fn keep_fitting(rows: &Rows, drafts: Vec<Draft>) -> Vec<Draft> {
     drafts.into_iter().filter_map(finish).collect()
 }
 
+/// Whether all examples have the same input, so that they say no more than one.
+pub fn is_one_input(rows: &Rows) -> bool {
+    members(rows.examples()).all(|example| rows.cells[example] == rows.cells[0])
+}
+
 /// The `most` cheapest distinct behaviours, with the features of their results.
 pub fn merge(rows: &Rows, mut drafts: Vec<Draft>, most: usize) -> Vec<Candidate> {
+    // A map says what one example's constant says, without passing it off as the rule for all rows.
+    let has = |draft: &Draft, feature: F| draft.programs[0].1.get(feature) > 0.0;
+    if drafts.iter().any(|draft| has(draft, F::Map)) {
+        drafts.retain(|draft| !has(draft, F::OnlyConstant) || !is_one_input(rows));
+    }
     drafts.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let (mut places, mut candidates) = (FxHashMap::default(), Vec::<Candidate>::new());
     let shown = Shown::new(rows);

@@ -24,6 +24,9 @@ crate::feature_table! {
             AnyUnfilled: 2.0, Unfilled: 1.0, AnyEmpty: 1.0, AnyOutline: 0.5, Outline: 0.5, AnyShape: 0.0, AnyWidth: 0.0,
             AnyCase: 0.3, AnyEnds: 0.3, AnyNewSymbol: 0.3, AnyMalformed: 1.0, AnyOutlier: 0.3, MostLengthSpread: 0.3,
             AnyInputShape: 0.3, AnyInputOutline: 0.5, InputOutline: 0.5, AnyInputPair: 0.3, AnyInputWidth: 0.0, AnyBlank: 0.0,
+            /// A column that is blank in the examples is not in some other row, or the reverse.
+            OtherColumnsFilled: 1.0, AnyCaseLost: 0.5, AnyDecimals: 0.0, OpenPadding: 0.3,
+            OutputIsNumber: 0.0, TwoBehaviours: 0.0, AllAlike: -0.5,
             Cost: 0.05, Pieces: 0.0, ConstantText: 0.3, ConstantNumbers: 0.5, ConstantInInput: 0.5, Branches: 0.5, Map: 0.5,
             Unchanged: 0.7, Number: 0.0, Rounds: 0.3, Arithmetic: 0.7, Date: 0.0, List: 0.0, Offsets: 0.2, Unseen: 0.3,
             ContextDiffers: 0.5, CountVaries: 0.3, SameAsExample: 0.5, Unread: 0.0,
@@ -71,6 +74,8 @@ pub struct Novelty {
     pub shape: Mask,
     pub outline: Mask,
     pub width: Mask,
+    /// Other columns are blank, whether the program reads them or not.
+    pub filling: Mask,
     /// For each row, how many pairs of neighbours in its shape no example has.
     pub pairs: Vec<usize>,
 }
@@ -94,7 +99,12 @@ pub fn novelty(rows: &Rows, columns: &[usize]) -> Novelty {
     let shown: BTreeSet<(char, char)> = members(rows.examples()).flat_map(pairs_of).collect();
     let pairs = (0..rows.len())
         .map(|row| if open >> row & 1 == 1 { pairs_of(row).difference(&shown).count() } else { 0 });
+    let filled = |row: usize| {
+        rows.columns.iter().map(|column| rows.cells[row][*column].trim().is_empty()).collect::<Vec<_>>()
+    };
+    let fillings: Vec<Vec<bool>> = members(rows.examples()).map(filled).collect();
     Novelty {
+        filling: rows.mask(|row| !fillings.contains(&filled(row))) & !rows.blank(&rows.columns),
         shape: unlike(&shape::key),
         outline: unlike(&shape::outline_key),
         width: unlike(&|cell| cell.len() as u64),
@@ -162,6 +172,26 @@ pub fn features(
         (D::AnyInputPair, libm::log1pf(new.pairs.iter().copied().max().unwrap_or(0) as f32)),
         (D::AnyInputWidth, any(new.width)),
         (D::AnyBlank, any(rows.others() & !open)),
+        (D::OtherColumnsFilled, any(new.filling)),
+        (D::AnyCaseLost, any(odd.case_lost)),
+        (D::AnyDecimals, any(odd.more_decimals | odd.fewer_decimals)),
+        (D::AllAlike, f32::from(new.shape | odd.shape | odd.unfilled == 0)),
+        (D::OutputIsNumber, f32::from(rows.outputs[0].parse::<f64>().is_ok())),
+        (
+            D::OpenPadding,
+            some(&[
+                F::DatePaddedUnseen,
+                F::HourPaddedUnseen,
+                F::PadsLikeInput,
+                F::PadsUnlikeInput,
+                F::HourPadsLikeInput,
+                F::HourPadsUnlikeInput,
+            ]),
+        ),
+        (
+            D::TwoBehaviours,
+            libm::log(rivals.first().map_or(1e-4, |(probability, _)| *probability)) as f32 / 4.0,
+        ),
         (D::Cost, cost(program).min(30.0) / (1.0 + program.get(F::Value))),
         (D::Pieces, libm::log1pf(program.get(F::Value))),
         (D::ConstantText, some(&[F::ConstantWords])),

@@ -13,6 +13,8 @@ crate::feature_table! {
             OnlyConstant: 4.0,
             // Parts of a cell.
             Value: 1.0, WholeCell: 0.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
+            /// The example's part reaches an edge of the cell, but the selector may stop short of it.
+            WholeAsPart: 0.8, StartUnseen: 0.2, EndUnseen: 0.2,
             FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, TokenPair: 0.5,
             OffsetFromStart: 0.8, OffsetFromEnd: 1.0, OffsetRelative: 1.0, OffsetSize: 0.25,
             FirstCharacter: 0.2, FirstCharacters: 1.0, LastCharacters: 1.5,
@@ -22,7 +24,7 @@ crate::feature_table! {
             MatchCapitalized: 0.55, MatchCapitals: 0.5, MatchPhrase: 0.45, MatchProperPhrase: 0.6, MatchName: 0.4,
             MatchNumber: 0.25, MatchTyped: 0.2, MatchDate: 0.3, MatchShape: 0.9, MatchExactShape: 0.9,
             MatchKnown: 0.8, MatchLiteral: 3.0, MatchOther: 1.2,
-            EdgeSymbol: 0.2, EdgeSymbols: 0.3, EdgeKeyword: 0.4, EdgeSpace: 0.2, EdgeDigits: 0.45, EdgeLetters: 0.5,
+            EdgeSymbol: 0.2, EdgeSymbols: 0.3, EdgeKeyword: 0.5, EdgeKey: 0.2, EdgeSpace: 0.2, EdgeDigits: 0.45, EdgeLetters: 0.5,
             EdgeCased: 0.7, EdgeWord: 0.35, EdgeName: 0.7, EdgePhrase: 0.6, EdgeNumber: 0.5, EdgeTyped: 0.5,
             EdgeOther: 0.9,
             /// The token that marks an end lies inside the part, not beside it.
@@ -31,17 +33,21 @@ crate::feature_table! {
             LowerCase: 0.4, UpperCase: 0.4, TitleCase: 0.4, HeadlineCase: 1.1, SentenceCase: 1.0, OtherCase: 1.6,
             IdentifierCase: 1.3, Unaccent: 0.6, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
             /// A step that changes nothing in the example.
-            UnseenCase: 1.6, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
+            UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
             Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
-            ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
-            List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListFiltered: 1.8, ListOfChunks: 0.6,
+            ReplaceByText: 1.5, ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
+            List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 1.8, ListOfChunks: 0.6,
             ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
             // Numbers.
             Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
-            Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
+            Negate: 2.0, Ordinal: -0.3, OutputComma: 0.8, Percent: 1.0, Extreme: 0.5, Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
             RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
             RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,
+            RoundCoarserThanShown: 0.5, FreeWithOddStep: 0.0, FixedWithOddStep: 0.0, ZerosWithoutRounding: 0.3,
+            FreeOnUnevenInput: 0.0, GroupedLikeInput: -1.2, GroupedMoney: -0.6, SignUnseen: 2.0, AlignedFixed: 0.7,
+            /// Arithmetic that a short result, or one that the input holds anyway, could match by chance.
+            FewDigits: 0.8, ResultInInput: 2.0,
             Range: 0.0, RangeUp: 0.4, RangeOrigin: 0.6, RangeGap: 0.2,
             PadDigits: 0.3, PadDigitsUnseen: 1.6, FixedDecimals: 0.0, FreeDecimals: 0.5, KeepZeros: 0.4,
             Grouped: 0.0, GroupedUnseen: 1.8, GroupedIndian: 1.0, SignFormat: 0.5, SymbolAfterSign: -0.4, Aligned: 0.5,
@@ -51,7 +57,10 @@ crate::feature_table! {
             DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, DateForeignName: 1.5,
             DateWord: 0.5, DateOddOrder: 1.6, DateMixedPadding: 1.0, DatePaddedUnseen: 0.1, DateIsoUnpadded: 1.2,
             DatePackedUnpadded: 2.5, HourPaddedUnseen: 0.3, MinuteUnpadded: 2.2, LoneMinuteUnpadded: 0.3, HourClash: 1.8,
-            DateAsInInput: -0.3, DateUnchanged: 0.8,
+            PadsLikeInput: -0.3, PadsUnlikeInput: 0.3, HourPadsLikeInput: -0.2, HourPadsUnlikeInput: 0.2,
+            HourPaddedWithSeconds: -0.5, HourPaddedWithDate: -0.3, HourPaddedWithIso: -0.8, Hour12Padded: 0.6,
+            HourPaddedInRange: 0.0, HourPaddedFrom12: -0.3, DayPaddedByName: 0.2, DatePaddedDashes: -0.2,
+            DateUnchanged: 0.8, DateRespells: 2.0, DateInPart: 0.2,
             TimeRound: 0.8, TimeRoundNearest: 0.2, TimeRoundUp: 0.9, TimeRoundOddStep: 0.9, TimeRoundHour: -0.2,
             TimeRoundHalfHour: -0.1, TimeRange: 0.0, TimeRangeOrigin: 0.5, DateShift: 3.2, DateSnap: 2.0,
             // Branches.
@@ -65,14 +74,16 @@ crate::feature_table! {
             /// Two pieces read some of the same text.
             Overlap: 2.0, Repeat: 1.2,
             /// A piece reads on where the one before it stopped.
-            Adjacent: -0.3,
+            Adjacent: -0.3, Abuts: -0.5, ReadsAll: -0.3,
             /// Two pieces and what is between them copy one stretch of the input.
             Rejoined: 0.5, Reordered: 0.2,
             /// A piece ends inside a word or number of the input, or of the output.
             CutsInput: 0.7, CutsInputTwice: 0.8, CutsOutput: 1.0, ConstantCutsOutput: 2.0,
             OffsetAtEdge: 1.4, ShortPart: 0.3, SymbolPart: 1.5,
             /// A word or number in a constant is also in the input.
-            ConstantInInput: 2.5, ConstantInInputChars: 0.25,
+            ConstantInInput: 2.5,
+            /// A word in a constant begins a word of the input, or its digits stand in a number there.
+            ConstantIsPrefix: 1.5, ConstantDigitsInInput: 1.5, ConstantInInputChars: 0.25,
             /// The share of the input's letters and digits that no piece reads.
             Unread: 0.0,
         }
@@ -86,12 +97,22 @@ crate::feature_table! {
             Support: -0.1,
             /// A word in a constant is in most rows' inputs.
             ConstantInAllInputs: -1.8,
+            /// Names are sought where the rows hold names.
+            NamesInRows: -0.5,
             Misrouted: 4.0, TestOnlyOnExamples: 1.0, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
         }
         Output {
             Unfilled: 4.0, AnyUnfilled: 0.7, Empty: 3.0, AnyEmpty: 0.3, ShapeDiffers: 0.5, OutlineDiffers: 1.5,
             AnyOutlineDiffers: 0.3, WidthDiffers: 0.2, AllOneWidth: 0.0, CaseDiffers: 1.0, Unbalanced: 2.0, AnyUnbalanced: 0.5,
             StraySpace: 2.0, AnyStraySpace: 0.3, EndsDiffer: 1.0, NewSymbol: 0.5, AnyNewSymbol: 0.0, DoubledSymbol: 2.0,
+            AnyShapeDiffers: 0.0, AnyEndsDiffer: 0.0, AnyCaseLost: 0.6, CaseLost: 1.0, DecimalsMore: 0.5, DecimalsFewer: 0.3,
+            /// The row's input has an example's shape, but its result has not.
+            DiffersOnLikeInput: 0.5,
+            /// The same again where the examples' results are numbers, or words, in which variety means something else.
+            NumberShapeDiffers: 0.0, NumberWidthDiffers: 0.0, NumberLessVaried: 0.0, NumberSameAsInput: 0.0,
+            WordsShapeDiffers: 0.0, WordsOutlineDiffers: 0.0, WordsLengthSpread: 0.0, WordsOneWidth: 0.0,
+            /// Every result is just its input, which nobody needs a rule for.
+            DoesNothing: 2.0,
             SameAsExample: 0.5, LessVaried: 0.5, SameAsInput: 0.3, LengthSpread: 0.5, MostLengthSpread: 0.0,
             // Descriptors (Table 7, and the two terms of Equation 2).
             Clusters: 0.4, EmptyPatterns: 0.0, ConstantTokens: 0.0, DictionaryTokens: -0.2, VagueTokens: 0.2,
@@ -139,6 +160,7 @@ pub fn edge_feature(token: &Token) -> F {
     match token {
         Token::Literal(text) if text.trim().chars().count() == 1 => F::EdgeSymbol,
         Token::Literal(_) => F::EdgeSymbols,
+        Token::Keyword(text) if text.trim_end().ends_with([':', '=', '"']) => F::EdgeKey,
         Token::Keyword(_) => F::EdgeKeyword,
         Token::Run(Class::Space) => F::EdgeSpace,
         Token::Run(Class::Digit) => F::EdgeDigits,

@@ -22,6 +22,8 @@ struct Look {
     ends: [Option<Class>; 2],
     /// The ASCII symbols in it.
     symbols: u128,
+    /// How many digits follow its last point, if that stands between digits.
+    decimals: usize,
     is_unbalanced: bool,
     has_stray_space: bool,
     has_doubled_symbol: bool,
@@ -57,6 +59,7 @@ impl Look {
             case,
             ends: [char_after(text, 0).map(Class::of), char_before(text, text.len()).map(Class::of)],
             symbols,
+            decimals: decimals(text),
             is_unbalanced: is_unbalanced || depth != 0 || quotes % 2 == 1,
             has_stray_space: has_stray_space || text.ends_with(' '),
             has_doubled_symbol,
@@ -68,6 +71,11 @@ impl Look {
     }
 }
 
+fn decimals(text: &str) -> usize {
+    let point = text.rfind('.').filter(|point| Class::Digit.is_before(text, *point));
+    point.map_or(0, |point| Class::Digit.run_end(text, point + 1) - point - 1)
+}
+
 /// The ways in which results differ from the examples', each as a set of rows.
 #[derive(Debug, Default)]
 pub struct Oddities {
@@ -77,6 +85,10 @@ pub struct Oddities {
     pub outline: Mask,
     pub width: Mask,
     pub case: Mask,
+    /// It has small letters or capitals where no example has any, or lacks those that all have.
+    pub case_lost: Mask,
+    pub more_decimals: Mask,
+    pub fewer_decimals: Mask,
     pub ends: Mask,
     pub new_symbol: Mask,
     pub unbalanced: Mask,
@@ -87,20 +99,29 @@ pub struct Oddities {
 }
 
 /// The examples' results.
-pub struct Shown(Vec<Look>);
+pub struct Shown {
+    looks: Vec<Look>,
+    /// The rows whose inputs have the shapes of some example's.
+    like_inputs: Mask,
+}
 
 impl Shown {
     pub fn new(rows: &Rows) -> Shown {
-        Shown(rows.outputs.iter().map(|output| Look::of(output)).collect())
+        let keys = |row: usize| {
+            rows.columns.iter().map(|column| shape::key(rows.cells[row][*column])).collect::<Vec<_>>()
+        };
+        let shown: Vec<Vec<u64>> = members(rows.examples()).map(keys).collect();
+        let looks = rows.outputs.iter().map(|output| Look::of(output)).collect();
+        Shown { looks, like_inputs: rows.mask(|row| shown.contains(&keys(row))) }
     }
 
     /// How the results for these rows differ from all the examples'.
     pub fn oddities(&self, rows: &Rows, results: &Results, among: Mask) -> Oddities {
         let mut odd = Oddities { unfilled: among & !results.works, ..Oddities::default() };
-        let symbols = self.0.iter().fold(0, |all, look| all | look.symbols);
+        let symbols = self.looks.iter().fold(0, |all, look| all | look.symbols);
         for row in members(among & results.works) {
             let look = Look::of(results.text(row));
-            let unlike_all = |same: &dyn Fn(&Look) -> bool| Mask::from(!self.0.iter().any(same)) << row;
+            let unlike_all = |same: &dyn Fn(&Look) -> bool| Mask::from(!self.looks.iter().any(same)) << row;
             if look.length == 0 {
                 odd.empty |= unlike_all(&|shown| shown.length == 0);
                 continue;
@@ -110,6 +131,11 @@ impl Shown {
             odd.width |= unlike_all(&|shown| shown.length == look.length);
             odd.case |=
                 unlike_all(&|shown| shown.case == look.case || !shown.has_letters() || !look.has_letters());
+            odd.case_lost |= unlike_all(&|shown| {
+                shown.case[..2] == look.case[..2] || !shown.has_letters() || !look.has_letters()
+            });
+            odd.more_decimals |= unlike_all(&|shown| shown.decimals >= look.decimals);
+            odd.fewer_decimals |= unlike_all(&|shown| shown.decimals <= look.decimals);
             odd.ends |= unlike_all(&|shown| shown.ends == look.ends);
             odd.new_symbol |= Mask::from(look.symbols & !symbols != 0) << row;
             odd.unbalanced |= unlike_all(&|shown| shown.is_unbalanced || !look.is_unbalanced);
@@ -118,7 +144,7 @@ impl Shown {
             let ratio = |shown: &Look| {
                 (look.length.max(shown.length) + 1) as f32 / (look.length.min(shown.length) + 1) as f32
             };
-            let spread = libm::logf(self.0.iter().map(ratio).fold(f32::MAX, f32::min));
+            let spread = libm::logf(self.looks.iter().map(ratio).fold(f32::MAX, f32::min));
             odd.length_spread =
                 (odd.length_spread.0 + spread * rows.weight(row), odd.length_spread.1.max(spread));
         }
@@ -133,11 +159,15 @@ impl Shown {
         let shares = [
             (odd.unfilled, F::Unfilled, Some(F::AnyUnfilled)),
             (odd.empty, F::Empty, Some(F::AnyEmpty)),
-            (odd.shape, F::ShapeDiffers, None),
+            (odd.shape, F::ShapeDiffers, Some(F::AnyShapeDiffers)),
+            (odd.case_lost, F::CaseLost, Some(F::AnyCaseLost)),
+            (odd.more_decimals, F::DecimalsMore, None),
+            (odd.fewer_decimals, F::DecimalsFewer, None),
+            (odd.shape & self.like_inputs, F::DiffersOnLikeInput, None),
             (odd.outline, F::OutlineDiffers, Some(F::AnyOutlineDiffers)),
             (odd.width, F::WidthDiffers, None),
             (odd.case, F::CaseDiffers, None),
-            (odd.ends, F::EndsDiffer, None),
+            (odd.ends, F::EndsDiffer, Some(F::AnyEndsDiffer)),
             (odd.new_symbol, F::NewSymbol, Some(F::AnyNewSymbol)),
             (odd.unbalanced, F::Unbalanced, Some(F::AnyUnbalanced)),
             (odd.stray_space, F::StraySpace, Some(F::AnyStraySpace)),
@@ -167,7 +197,40 @@ impl Shown {
             ),
         );
         let distinct: BTreeSet<&str> = members(filled).map(|row| results.text(row)).collect();
-        features.with(F::LessVaried, 1.0 - (distinct.len() + 1) as f32 / (filled.count_ones() + 1) as f32)
+        features.add(F::LessVaried, 1.0 - (distinct.len() + 1) as f32 / (filled.count_ones() + 1) as f32);
+        let is_trimmed_input =
+            |row: usize| columns.iter().any(|column| rows.cells[row][*column].trim() == results.text(row));
+        let unchanged = rows.mask(|row| is_input(row) || is_trimmed_input(row));
+        features.flag(
+            F::DoesNothing,
+            (among | rows.examples()) & !unchanged == 0 && (0..rows.outputs.len()).all(is_input),
+        );
+        self.repeat_by_kind(rows, &mut features);
+        features
+    }
+
+    fn repeat_by_kind(&self, rows: &Rows, features: &mut Features) {
+        const FOR_NUMBERS: [(F, F); 4] = [
+            (F::ShapeDiffers, F::NumberShapeDiffers),
+            (F::WidthDiffers, F::NumberWidthDiffers),
+            (F::LessVaried, F::NumberLessVaried),
+            (F::SameAsInput, F::NumberSameAsInput),
+        ];
+        const FOR_WORDS: [(F, F); 4] = [
+            (F::ShapeDiffers, F::WordsShapeDiffers),
+            (F::OutlineDiffers, F::WordsOutlineDiffers),
+            (F::LengthSpread, F::WordsLengthSpread),
+            (F::AllOneWidth, F::WordsOneWidth),
+        ];
+        let repeated = match (
+            self.looks.iter().any(Look::has_letters),
+            rows.outputs.iter().any(|output| output.contains(|c| Class::Digit.has(c))),
+        ) {
+            (false, true) => FOR_NUMBERS,
+            (true, false) => FOR_WORDS,
+            _ => return,
+        };
+        repeated.into_iter().for_each(|(general, special)| features.add(special, features.get(general)));
     }
 }
 

@@ -61,7 +61,9 @@ struct Partial {
 }
 
 /// The hash of a text, with the factor that moves a hash before it out of the way.
-fn rolling(text: &str) -> (u64, u64) {
+type Rolling = (u64, u64);
+
+fn rolling(text: &str) -> Rolling {
     text.bytes().fold((0, 1), |(hash, shift): (u64, u64), byte| {
         (hash.wrapping_mul(HASH_BASE).wrapping_add(u64::from(byte) + 1), shift.wrapping_mul(HASH_BASE))
     })
@@ -76,7 +78,7 @@ struct Graph<'a> {
     /// In topological order, with the end last.
     states: Vec<(Offsets, Vec<Move>)>,
     reads: Vec<OnceCell<Option<Read>>>,
-    hashes: Vec<OnceCell<Vec<Option<(u64, u64)>>>>,
+    hashes: Vec<OnceCell<Vec<Option<Rolling>>>>,
 }
 
 /// The `most` cheapest behaviours that reproduce the goal's examples.
@@ -286,7 +288,7 @@ impl Graph<'_> {
                     }
                 }
             }
-            (pieces, features.with(F::Unread, self.tracer.unread(&reads)))
+            (pieces, features.plus(&self.tracer.coverage(&reads)))
         };
         let moves = Graph::moves(&group[0]);
         let results = Results::collect(self.rows.len(), |row, out| {

@@ -34,6 +34,8 @@ pub fn checks(ranked: &Ranked, unsettled_dates: &BTreeMap<usize, String>, most: 
         (odd.unbalanced | odd.stray_space | odd.doubled_symbol, 0.25, "the result looks malformed"),
         (odd.outline | odd.new_symbol, 0.12, "the result is unlike the examples'"),
         (ranked.outliers[ranked.choice.best()], 0.08, "the result is an outlier"),
+        (new.filling, 0.2, "no example has these columns filled"),
+        (odd.case_lost, 0.15, "the result's case is unlike the examples'"),
         (odd.case | odd.ends, 0.05, "the result is unlike the examples'"),
         (new.outline, 0.1, "no example has this shape"),
         (new.shape, 0.03, "no example has this shape"),

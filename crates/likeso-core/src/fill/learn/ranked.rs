@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Options;
-use super::candidates::{Candidate, columns_read};
+use super::candidates::{Candidate, columns_read, is_one_input};
 use super::features::{F, cost};
 use super::outputs::described;
 use super::problem::{Problem, cells};
@@ -133,7 +133,7 @@ impl Ranked<'_> {
         let (rows, features) =
             (&self.rows, &self.best().behaviour.programs[self.best_programs[self.choice.best()]]);
         let open = rows.others() & !rows.blank(&columns_read(rows, self.best_program()));
-        let is_one_constant = features.get(F::OnlyConstant) > 0.0 && rows.outputs.len() == 1;
+        let is_one_constant = features.get(F::OnlyConstant) > 0.0 && is_one_input(rows);
         is_one_constant || (open != 0 && open & self.best().results.works == 0)
     }
 

@@ -73,6 +73,7 @@ impl<'a> Tracer<'a> {
                 features.add(F::Overlap, 0.25);
             } else if index == 0 && other.range.end <= read.range.start {
                 let skipped = &self.cells[read.column][other.range.end..read.range.start];
+                features.flag(F::Abuts, skipped.is_empty());
                 features.flag(F::Adjacent, !skipped.contains(|c| Class::Alnum.has(c)));
                 features.flag(
                     F::Rejoined,
@@ -85,10 +86,15 @@ impl<'a> Tracer<'a> {
         features
     }
 
-    /// The share of the searched columns that nothing reads.
-    pub fn unread(&self, reads: &[&Read]) -> f32 {
-        let total: usize = self.columns.iter().map(|column| self.cells[*column].len()).sum();
-        1.0 - (reads.iter().map(|read| read.range.len()).sum::<usize>() as f32 / total.max(1) as f32).min(1.0)
+    /// The features of how much of the searched columns' letters and digits a whole path reads.
+    pub fn coverage(&self, reads: &[&Read]) -> Features {
+        let size = |text: &str| text.chars().filter(|c| Class::Alnum.has(*c)).count();
+        let total: usize = self.columns.iter().map(|column| size(self.cells[*column])).sum();
+        let read: usize = reads.iter().map(|read| size(&self.cells[read.column][read.range.clone()])).sum();
+        let mut features =
+            Features::default().with(F::Unread, 1.0 - (read as f32 / total.max(1) as f32).min(1.0));
+        features.flag(F::ReadsAll, read == total && reads.len() > 1);
+        features
     }
 }
 
@@ -105,6 +111,8 @@ struct Atom {
     class: Class,
     in_input: bool,
     in_most_inputs: bool,
+    /// Whether it is the start of a word or a part of a number there.
+    is_fragment: bool,
 }
 
 impl<'a> Constants<'a> {
@@ -120,7 +128,24 @@ impl<'a> Constants<'a> {
             let word = Token::Keyword(fold(&output[range.clone()]));
             let holds = |row: usize| word.nth(&inputs[row], 1).is_some();
             let in_input = matches!(class, Class::Letter | Class::Digit) && holds(goal.anchor());
-            Atom { range, class, in_input, in_most_inputs: in_input && rows.share(rows.mask(holds)) > 0.8 }
+            let (text, input) = (fold(&output[range.clone()]), &inputs[goal.anchor()]);
+            let is_fragment = !in_input
+                && match class {
+                    Class::Letter => {
+                        input.match_indices(&text).any(|(at, _)| !Class::Letter.is_before(input, at))
+                    }
+                    Class::Digit => input.contains(
+                        Some(text.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or(&text),
+                    ),
+                    _ => false,
+                };
+            Atom {
+                range,
+                class,
+                is_fragment,
+                in_input,
+                in_most_inputs: in_input && rows.share(rows.mask(holds)) > 0.8,
+            }
         });
         Constants {
             output,
@@ -131,6 +156,7 @@ impl<'a> Constants<'a> {
 
     pub fn features(&self, span: Range<usize>) -> Features {
         let first = self.atoms.partition_point(|atom| atom.range.end <= span.start);
+        let (mut prefixes, mut digits) = (0.0, 0.0);
         let [mut letters, mut words, mut numbers, mut symbols, mut copied, mut copied_chars, mut common] =
             [0.0f32; 7];
         for atom in self.atoms[first..].iter().take_while(|atom| atom.range.start < span.end) {
@@ -140,6 +166,9 @@ impl<'a> Constants<'a> {
                 Class::Digit => (letters, numbers) = (letters + length, numbers + 1.0),
                 _ => symbols += 1.0,
             }
+            prefixes += f32::from(atom.is_fragment && atom.class == Class::Letter);
+            digits +=
+                if atom.is_fragment && atom.class == Class::Digit { length.min(4.0).sqrt() } else { 0.0 };
             copied += f32::from(atom.in_input);
             copied_chars += if atom.in_input && !atom.in_most_inputs { length } else { 0.0 };
             common += f32::from(atom.in_most_inputs);
@@ -152,6 +181,8 @@ impl<'a> Constants<'a> {
             (F::ConstantNumbers, numbers),
             (F::ConstantSymbols, symbols),
             (F::ConstantInInput, copied),
+            (F::ConstantIsPrefix, prefixes),
+            (F::ConstantDigitsInInput, digits),
             (F::ConstantInInputChars, copied_chars),
             (F::ConstantInAllInputs, common),
             (F::ConstantCutsOutput, cuts),

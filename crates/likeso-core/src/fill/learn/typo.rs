@@ -1,9 +1,9 @@
 //! Spots a mistyped example among several that agree, so that it does not bend the rule.
 
-use super::Options;
 use super::explain::name;
 use super::problem::Problem;
 use super::ranked::{self, Ranked};
+use super::{Options, doubt};
 use crate::fill::language::{Piece, Program};
 use crate::text::{char_count, edit_distance, quoted, shape};
 
@@ -52,7 +52,12 @@ pub fn find<'a>(problem: &Problem<'a>, whole: Option<&Ranked>, options: &Options
         )
     };
     let notes = problem.misses(ranked.best_program()).map(note).collect();
-    (ranked.cost() + SAVING <= whole_cost && !ranked.only_memorises()).then_some(Found { ranked, notes })
+    let is_plain =
+        ranked.best_program().branches.iter().filter(|branch| !branch.then.is_empty()).count() == 1;
+    let is_likely =
+        problem.examples.len() > 3 || doubt::verdict(&ranked, &options.weights.doubt).confidence >= 0.5;
+    (ranked.cost() + SAVING <= whole_cost && is_plain && is_likely && !ranked.only_memorises())
+        .then_some(Found { ranked, notes })
 }
 
 /// The examples that the program misses, if they are few, nearly right, and like some that it gets right.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::candidates::{Draft, keep_fitting};
 use super::features::{F, cost};
-use super::rows::{Rows, members};
+use super::rows::{Rows, fold, members};
 use super::search::Search;
 use crate::fill::language::{Branch, Piece, Place, Program, Step, Test, Value};
 use crate::fill::run::{Evaluator, Row};
@@ -138,15 +138,26 @@ fn maps(rows: &Rows, examples: &[(Vec<&str>, &str)]) -> Vec<Draft> {
             key(cells).is_some_and(|key| table.entry(key).or_insert_with(|| (*output).to_owned()) == output)
         });
         let keys: Vec<String> = members(rows.others()).filter_map(|row| key(&rows.cells[row])).collect();
-        if !is_function || !keys.iter().any(|key| table.contains_key(key)) {
+        let distinct = keys.iter().chain(table.keys()).collect::<BTreeSet<_>>().len();
+        let repeats = 1.0 - distinct as f32 / (keys.len() + table.len()) as f32;
+        let is_category = repeats >= 0.25 && (distinct > 1 || part.is_none());
+        if !is_function || !is_category || !keys.iter().any(|key| table.contains_key(key)) {
             continue;
         }
-        let repeats = 1.0
-            - keys.iter().chain(table.keys()).collect::<BTreeSet<_>>().len() as f32
-                / (keys.len() + table.len()) as f32;
         let mut features =
-            Features::of(F::Map).with(F::MapEntries, table.len() as f32).with(F::KeysRepeat, repeats);
+            Features::of(F::Map).with(F::MapEntries, table.len().min(8) as f32).with(F::KeysRepeat, repeats);
         features.flag(F::MapOfPart, part.is_some());
+        // A result that shares words with the rest of its row was made from them, not looked up.
+        for (cells, output) in examples.iter().take(MOST_VARIED) {
+            let (row, key, words) =
+                (fold(&cells.join(" ")), key(cells).unwrap_or_default(), Token::Run(Class::Alnum));
+            let is_copied = |word: &String| {
+                !key.contains(word) && word.len() > 1 && row.contains(word.trim_start_matches('0'))
+            };
+            let copied = words.matches(output).map(|word| fold(&output[word])).filter(is_copied).count();
+            features.add(F::ConstantInInput, 2.0 * copied as f32);
+            features.add(F::ConstantLetters, output.len().saturating_sub(12) as f32);
+        }
         let mut draft = Draft::run(
             rows,
             Program::of(vec![Piece::Value(value.then(Step::Map(table)))]),

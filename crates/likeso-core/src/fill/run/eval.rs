@@ -150,9 +150,8 @@ impl Evaluator {
             Step::Case(case) => case.push(text, out),
             Step::Unaccent => push_unaccented(text, out),
             Step::Replace { token, with } => self.replace(text, token, with, row, out)?,
-            Step::Each(list) if list.reverse => {
-                let items: SmallVec<[Range<usize>; 32]> = list.items.matches(text).collect();
-                self.join(text, items.into_iter().rev(), list, row, out)?;
+            Step::Each(list) if list.reverse || list.sort || list.distinct => {
+                self.join(text, arranged(list, text).into_iter(), list, row, out)?;
             }
             Step::Each(list) => self.join(text, list.items.matches(text), list, row, out)?,
             Step::Pad { width, with, after } => pad(text, (*width).into(), *with, *after, out),
@@ -256,4 +255,23 @@ pub(super) fn pad(text: &str, width: usize, with: char, after: bool, out: &mut S
     out.push_str(if after { text } else { "" });
     out.extend(padding);
     out.push_str(if after { "" } else { text });
+}
+
+/// The list's items in their new order.
+pub(crate) fn arranged(list: &List, text: &str) -> SmallVec<[Range<usize>; 32]> {
+    let mut items: SmallVec<[Range<usize>; 32]> = list.items.matches(text).collect();
+    if list.distinct {
+        let mut seen = rustc_hash::FxHashSet::default();
+        items.retain(|item| seen.insert(&text[item.clone()]));
+    }
+    if list.sort {
+        items.sort_by_cached_key(|item| {
+            let number = text[item.clone()].parse::<Decimal>().ok();
+            (number.is_none(), number, &text[item.clone()])
+        });
+    }
+    if list.reverse {
+        items.reverse();
+    }
+    items
 }

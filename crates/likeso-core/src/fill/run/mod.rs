@@ -8,7 +8,7 @@ pub(super) mod number;
 
 pub use audit::Audit;
 pub use eval::Evaluator;
-pub(crate) use eval::Row;
+pub(crate) use eval::{Row, arranged};
 
 use self::compiled::Compiled;
 use super::Rule;

@@ -11,6 +11,10 @@ pub fn calculate(left: Decimal, operator: Operator, right: Decimal) -> Option<De
         Operator::Minus => left.checked_sub(right),
         Operator::Times => left.checked_mul(right),
         Operator::Over => left.checked_div(right),
+        Operator::PercentOff => left.checked_mul(Decimal::ONE.checked_sub(right / Decimal::ONE_HUNDRED)?),
+        Operator::PercentOn => left.checked_mul(Decimal::ONE.checked_add(right / Decimal::ONE_HUNDRED)?),
+        Operator::Least => Some(left.min(right)),
+        Operator::Greatest => Some(if right > left { right } else { left }),
     }
 }
 

@@ -30,6 +30,8 @@ pub enum Adjustment {
     Utc,
     /// Moves back to this weekday, from 1 for Monday.
     WeekStart(i8),
+    /// Moves to the month's first day.
+    MonthStart,
     /// Moves to the month's last day.
     MonthEnd,
 }
@@ -57,6 +59,7 @@ impl Adjustment {
                 let past = i64::from(moment.date()?.weekday().to_monday_one_offset()) - i64::from(first);
                 moment.later(-past.rem_euclid(7) * DAY)
             }
+            Adjustment::MonthStart => Some(moment.with_date(moment.date()?.first_of_month())),
             Adjustment::MonthEnd => Some(moment.with_date(moment.date()?.last_of_month())),
         }
     }
@@ -79,6 +82,7 @@ impl Adjustment {
             Adjustment::Utc => "in UTC".to_owned(),
             Adjustment::WeekStart(7) => "moved back to Sunday".to_owned(),
             Adjustment::WeekStart(_) => "moved back to the start of its week".to_owned(),
+            Adjustment::MonthStart => "moved to the start of its month".to_owned(),
             Adjustment::MonthEnd => "moved to the end of its month".to_owned(),
         }
     }

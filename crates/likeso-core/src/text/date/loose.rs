@@ -15,6 +15,8 @@ struct Parts {
     year_is_first: bool,
     month: Option<u32>,
     weekday: Option<i8>,
+    /// Whether a number follows the weekday after `#`, or ends the text there.
+    counts_weekdays: bool,
     week: Option<u32>,
     others: SmallVec<[u32; 4]>,
     time: Option<Moment>,
@@ -33,7 +35,7 @@ pub fn date(text: &str, reading: &Reading) -> Option<Moment> {
             // The number is the day if that day is the weekday named. Else it counts such weekdays.
             let weekday = Weekday::from_monday_one_offset(weekday).ok()?;
             let day = Moment::on(Some(year), month, Some(number))?;
-            if day.date()?.weekday() == weekday && (number > 5 || !text.contains('#')) {
+            if day.date()?.weekday() == weekday && (number > 5 || !parts.counts_weekdays) {
                 Some(day)
             } else {
                 first_of(year, month)?.nth_weekday_of_month(number as i8, weekday).ok().map(on)
@@ -57,7 +59,7 @@ pub fn date(text: &str, reading: &Reading) -> Option<Moment> {
 }
 
 fn collect(text: &str) -> Option<Parts> {
-    let (mut parts, mut at, mut after_week) = (Parts::default(), 0, false);
+    let (mut parts, mut at, mut after_week, mut after_weekday) = (Parts::default(), 0, false, false);
     while let Some(run) = Class::Alnum.next_run(text, at) {
         let mut cursor = Cursor { text, at: run.start };
         if let Some(time) = cursor.attempt(time) {
@@ -71,10 +73,13 @@ fn collect(text: &str) -> Option<Parts> {
                 }
                 _ => return None,
             }
-            after_week = false;
+            parts.counts_weekdays |=
+                text[..run.start].ends_with('#') || (after_weekday && cursor.rest().is_empty());
+            (after_week, after_weekday) = (false, false);
         } else {
             after_week = cursor.one_of(&["w", "wk", "week", "kw"]).is_some();
             let word = cursor.word();
+            after_weekday = month_named(word).is_none() && Entry::of(word).weekday().is_some();
             match month_named(word) {
                 Some(month) => parts.month = Some(month),
                 None if word.len() > 2 => parts.weekday = parts.weekday.or(Entry::of(word).weekday()),

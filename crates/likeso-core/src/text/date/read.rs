@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::cursor::{Cursor, value};
 use super::moment::DAY;
 use super::{Moment, loose, scan};
-use crate::text::{Class, char_before, is_default};
+use crate::text::{Class, Token, char_after, char_before, is_default};
 
 /// What `03/04/05` starts with.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,6 +48,8 @@ pub enum Style {
     Unix,
     /// Days since the end of 1899, as spreadsheets count.
     Serial,
+    /// Days since 1970.
+    UnixDays,
     /// A month's number.
     MonthNumber,
     /// A number of seconds, as a duration.
@@ -113,18 +115,19 @@ impl Reading {
         };
         match self.style {
             Style::Date | Style::Time => found(),
-            Style::LooseDate => {
-                found().filter(|m| m.date().is_some()).or_else(|| loose::date(text, self)).or_else(found)
-            }
+            Style::LooseDate => found()
+                .filter(|m| m.date().is_some() && !text.contains('#'))
+                .or_else(|| loose::date(text, self))
+                .or_else(found),
             Style::LooseTime => {
                 found().or_else(|| loose::time_of_day(text)).or_else(|| clock(number(1, 4)? * 100))
             }
             Style::PackedSeconds => clock(number(1, 6)?),
             Style::PackedShortDate => {
-                let digits = Class::Digit
-                    .next_run(text, 0)
+                let digits = Token::Run(Class::Digit)
+                    .matches(text)
                     .map(|run| &text.as_bytes()[run])
-                    .filter(|d| d.len() == 6)?;
+                    .find(|d| d.len() == 6)?;
                 self.numeric([0, 2, 4].map(|at| value(&digits[at..at + 2])), true, Reading::PACKED)
             }
             Style::Unix => {
@@ -135,6 +138,8 @@ impl Reading {
             Style::Serial => {
                 Moment::from_seconds((number(5, 5)? - 25_569) * DAY).map(|m| Moment { time: None, ..m })
             }
+            Style::UnixDays => Moment::from_seconds(i64::from(text.parse::<i32>().ok()?) * DAY)
+                .map(|m| Moment { time: None, ..m }),
             Style::MonthNumber => Moment::on(None, number(1, 2)? as u32, None),
             Style::Seconds => Some(Moment::at(number(1, 8)? as i32)),
             Style::Minutes => Some(Moment::at(number(1, 6)? as i32 * 60)),
@@ -187,7 +192,7 @@ fn next_found(
 ) -> Option<(Range<usize>, Moment)> {
     loop {
         let start = Class::NonAlnum.run_end(text, from);
-        let class = Class::of(crate::text::char_after(text, start)?);
+        let class = Class::of(char_after(text, start)?);
         // The tail of `13/45/2020` or of `10:61:30` is no date or time of its own.
         let is_tail = matches!(char_before(text, start), Some('/' | '.' | ':'))
             && class == Class::Digit

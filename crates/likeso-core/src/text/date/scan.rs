@@ -33,7 +33,10 @@ fn with_time_after(cursor: &mut Cursor, mut date: Moment) -> Moment {
         let gap = cursor.gap();
         let is_iso = cursor.one_of(&["t", "at", "um", "à"]) == Some(0);
         cursor.gap();
-        cursor.attempt(time).or_else(|| (is_iso || gap == "_" || gap == "-").then(|| packed_time(cursor))?)
+        cursor.attempt(time).or_else(|| {
+            (is_iso || gap == "_" || gap == "-" || (gap == " " && date.year.is_some()))
+                .then(|| packed_time(cursor))?
+        })
     });
     let Some(time) = found else { return date };
     if date.year.is_none() {
@@ -57,7 +60,9 @@ fn date(cursor: &mut Cursor, reading: &Reading) -> Option<Moment> {
         1 | 2 => small_first(cursor, value(digits), reading),
         4 => year_first(cursor, value(digits)),
         8 => packed_date(digits, reading),
-        12 | 14 => Some(packed_date(&digits[..8], reading)?.with_time_of(clock_digits(&digits[8..])?)),
+        12 | 14 => Some(
+            packed_date(&digits[..8], reading)?.with_time_of(clock_digits(&digits[8..]).unwrap_or_default()),
+        ),
         _ => None,
     }
 }
@@ -188,7 +193,8 @@ fn clock_digits(digits: &[u8]) -> Option<Moment> {
 }
 
 fn packed_time(cursor: &mut Cursor) -> Option<Moment> {
-    let time = clock_digits(cursor.digits())?;
+    let time = clock_digits(cursor.digits())
+        .filter(|_| !matches!(cursor.rest(), [b'-' | b'/' | b',', b'0'..=b'9', ..]))?;
     Some(Moment { zone: cursor.attempt(zone), ..time })
 }
 

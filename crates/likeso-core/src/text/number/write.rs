@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Mark;
 use crate::text::is_default;
+use crate::text::position::ordinal_suffix;
 
 /// How the digits before the decimal mark are grouped.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +70,9 @@ pub struct Format {
     /// A currency symbol between the sign and the digits.
     #[serde(skip_serializing_if = "is_default")]
     pub symbol: Option<char>,
+    /// Whether `st`, `nd`, `rd` or `th` follows.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ordinal: bool,
     /// Spaces make up these widths before and after the mark, so that a column's marks line up.
     #[serde(skip_serializing_if = "is_default")]
     pub align: (u8, u8),
@@ -113,6 +117,11 @@ impl Format {
         }
         out.extend(fraction.iter().map(|digit| *digit as char));
         out.extend(repeat_n('0', decimals - fraction.len()));
+        if self.ordinal {
+            let last_two =
+                whole.iter().rev().take(2).rev().fold(0, |value, digit| value * 10 + u32::from(digit - b'0'));
+            out.push_str(ordinal_suffix(last_two));
+        }
         out.extend((sign == Some('(')).then_some(')'));
         out.extend(repeat_n(' ', usize::from(self.align.1).saturating_sub(decimals)));
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::layouts::{self, Layout};
+use super::arithmetic::Operands;
+use super::layouts::{self, Layout, Padding};
 use super::pool::Pool;
 use crate::fill::language::{DateStep, Source, Step, Value};
 use crate::fill::learn::features::F;
@@ -11,7 +12,7 @@ use crate::fill::learn::select::View;
 use crate::rank::Features;
 use crate::text::date::{self, Adjustment, Moment, Order, Reading, Style};
 use crate::text::number::Direction;
-use crate::text::{Class, Token};
+use crate::text::{Class, Token, shape};
 
 const STYLES: [(Style, Option<F>); 11] = [
     (Style::Date, None),
@@ -42,7 +43,7 @@ struct Reader {
 /// An adjustment, and the width of the range that starts at its result.
 type Change = (Option<Adjustment>, Option<i32>, Features);
 
-pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usize]) {
+pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], operands: &Operands, examples: &[usize]) {
     let mut readers = Vec::new();
     for view in views {
         let texts: Vec<&str> = view.texts.iter().map(|text| &text[..]).collect();
@@ -59,6 +60,19 @@ pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usiz
         let (blank, value) =
             (pool.rows.blank(&columns), Value { from: Source::Columns(columns), steps: Vec::new() });
         add_readers(pool, &value, &texts, &Features::of(F::DateOverColumns), blank, &mut readers);
+    }
+    for (result, style) in operands.moments() {
+        let reading = Reading { style, ..Reading::default() };
+        let moments = result.numbers.iter().map(|number| reading.read(&(*number)?.to_string())).collect();
+        let texts = vec![String::new(); pool.rows.len()];
+        readers.push(Reader {
+            value: result.value,
+            reading,
+            features: result.features,
+            moments,
+            texts,
+            blank: result.blank,
+        });
     }
     for reader in &readers {
         for &example in examples {
@@ -105,8 +119,7 @@ fn add_readers(
                     let mut features = features.plus(&own).with(F::Date, 1.0);
                     style_feature.into_iter().for_each(|feature| features.add(feature, 1.0));
                     features.flag(F::DateNth, nth != 1);
-                    let texts =
-                        texts.iter().take(pool.rows.outputs.len()).map(|text| (*text).to_owned()).collect();
+                    let texts = texts.iter().map(|text| (*text).to_owned()).collect();
                     readers.push(Reader { value: value.clone(), reading, features, moments, texts, blank });
                 }
             }
@@ -191,12 +204,18 @@ fn separator(reading: &Reading, text: &str) -> char {
 
 fn offer_steps(pool: &mut Pool, reader: &Reader, example: usize) {
     let (Some(moment), output) = (reader.moments[example], pool.rows.outputs[example]) else { return };
-    let mut known: Vec<((Moment, Option<i32>), Vec<Layout>)> = Vec::new();
-    for (adjust, width, change_features) in changes(moment, output) {
+    let padding = Padding::of(&reader.texts, &reader.moments);
+    let mut known: Vec<(_, Vec<Layout>)> = Vec::new();
+    let mut changes = changes(moment, output);
+    // A calculated moment has been changed enough.
+    changes.truncate(if matches!(reader.value.from, Source::Calculation(..)) { 1 } else { usize::MAX });
+    let like_example =
+        pool.rows.mask(|row| shape::key(&reader.texts[row]) == shape::key(&reader.texts[example]));
+    for (adjust, width, change_features) in changes {
         let adjusted = |moment: Moment| adjust.map_or(Some(moment), |adjust| adjust.apply(moment));
         let Some(key) = adjusted(moment).map(|moment| (moment, width)) else { continue };
         let place = known.iter().position(|(seen, _)| *seen == key).unwrap_or_else(|| {
-            known.push((key, layouts::of(key.0, width, output, &reader.texts[example], pool.budget)));
+            known.push((key, layouts::of(key.0, width, output, padding, pool.budget)));
             known.len() - 1
         });
         let mut quota = pool.quota(if adjust.is_none() { 20 } else { 5 });
@@ -210,14 +229,24 @@ fn offer_steps(pool: &mut Pool, reader: &Reader, example: usize) {
             if (adjust.is_some() && (is_idle || is_slight)) || (quota == 0 && layout.parts.len() > 1) {
                 continue;
             }
+            let push = |row: usize, out: &mut String| {
+                date::write(&layout.parts, adjusted(reader.moments[row]?)?, out)
+            };
             let make = || {
                 let step = DateStep { reading: reader.reading.clone(), adjust, layout: layout.parts.clone() };
                 let mut features = reader.features.plus(&change_features).plus(&layout.features);
-                features.flag(F::DateUnchanged, reader.texts[example].contains(&output[layout.span.clone()]));
+                features.flag(F::DateInPart, layout.span.len() < output.len());
+                if reader.texts[example].contains(&output[layout.span.clone()]) {
+                    // The example needs no more than a copy, and so do the rows in its layout.
+                    let is_respelled = |row: usize| {
+                        let mut text = String::new();
+                        push(row, &mut text).is_some()
+                            && Token::Keyword(text).nth(&reader.texts[row], 1).is_none()
+                    };
+                    features.add(F::DateUnchanged, 1.0);
+                    features.flag(F::DateRespells, members(like_example).any(is_respelled));
+                }
                 (reader.value.clone().then(Step::Date(step)), features)
-            };
-            let push = |row: usize, out: &mut String| {
-                date::write(&layout.parts, adjusted(reader.moments[row]?)?, out)
             };
             quota = quota.saturating_sub(usize::from(pool.offer(reader.blank, push, make).is_some()));
         }
@@ -287,6 +316,7 @@ fn shifts(moment: Moment, shown: Moment) -> Vec<Adjustment> {
     let all = [
         Adjustment::WeekStart(1),
         Adjustment::WeekStart(7),
+        Adjustment::MonthStart,
         Adjustment::MonthEnd,
         Adjustment::ShiftMonths(months.clamp(-1200, 1200) as i16),
         Adjustment::Shift(days),
@@ -323,19 +353,15 @@ fn times_in(output: &str) -> Vec<i32> {
 fn ranges(time: i32, low: i32, high: i32) -> Vec<Change> {
     let mut found = Vec::new();
     // Without AM or PM, the result may be on a 12-hour clock.
-    for low in [low, low + 43_200].into_iter().filter(|low| (time - low).rem_euclid(DAY as i32) < 72_000) {
+    for low in [low, low + 43_200] {
         let past = if time >= low { time - low } else { time - low + DAY as i32 };
         let width = if high > low { high - low } else { (high - low).rem_euclid(43_200) };
-        for gap in [0, 1, 60, 300, 600, 3600] {
+        for gap in [0, 1, 60, 300, 600] {
             let step = width + gap;
-            let is_round = step % 300 == 0
-                && (gap < 300
-                    || (width % 1800 != 0 && step % 1800 == 0)
-                    || (gap == 3600 && width % 3600 == 0));
-            if width > 0 && is_round && past < step {
+            let is_round = step % 300 == 0 && (gap < 300 || (width % 1800 != 0 && step % 1800 == 0));
+            if width > 0 && step <= 43_200 && is_round && past < step {
                 let origin = low.rem_euclid(step) as u32;
-                let mut features = Features::of(F::TimeRange)
-                    .with(F::RangeGap, f32::from(gap > 0) + 5.0 * f32::from(gap == 3600));
+                let mut features = Features::of(F::TimeRange).with(F::RangeGap, f32::from(gap > 0));
                 features.flag(F::TimeRangeOrigin, origin != 0);
                 found.push((
                     Some(Adjustment::Round { direction: Direction::Down, step: step as u32, origin }),

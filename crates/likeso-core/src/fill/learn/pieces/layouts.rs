@@ -6,7 +6,7 @@ use crate::fill::learn::features::{F, cost};
 use crate::fill::learn::rows::Budget;
 use crate::rank::Features;
 use crate::text::date::{Field, Moment, Names, Part};
-use crate::text::{Case, Class, Token, is_atom_edge};
+use crate::text::{Case, Class, Entry, Token, is_atom_edge};
 
 const LONGEST_GAP: usize = 5;
 const MOST_STEPS: usize = 1500;
@@ -40,6 +40,40 @@ pub struct Layout {
     pub parts: Vec<Part>,
     pub span: Range<usize>,
     pub features: Features,
+}
+
+/// Whether a column's own days, months and hours have a zero in front where they are below ten.
+#[derive(Debug, Clone, Copy)]
+pub struct Padding {
+    date: Option<bool>,
+    hour: Option<bool>,
+    /// Whether it says AM or PM.
+    has_halves: bool,
+}
+
+impl Padding {
+    pub fn of(texts: &[String], moments: &[Option<Moment>]) -> Padding {
+        let pads = |fields: &[Field]| {
+            let mut votes = 0;
+            for (text, moment) in texts.iter().zip(moments) {
+                for value in
+                    fields.iter().filter_map(|field| field.of(moment.as_ref()?)).filter(|value| *value < 10)
+                {
+                    let spelled =
+                        |spelling: String| i32::from(Token::Keyword(spelling).nth(text, 1).is_some());
+                    votes += spelled(format!("0{value}")) - 2 * spelled(value.to_string());
+                }
+            }
+            (votes != 0).then_some(votes > 0)
+        };
+        let has_halves =
+            texts.iter().any(|text| ["AM", "PM", "am", "pm"].iter().any(|half| text.ends_with(half)));
+        Padding {
+            date: pads(&[Field::Day, Field::Month]),
+            hour: pads(&[if has_halves { Field::Hour12 } else { Field::Hour }]),
+            has_halves,
+        }
+    }
 }
 
 /// What a part shows, whatever its spelling. A layout shows each thing once.
@@ -79,7 +113,13 @@ fn unit(part: &Part) -> Option<Unit> {
 
 /// The layouts of the moment in the result, most promising first. With a `width`, each shows a range
 /// from the moment to so many seconds later.
-pub fn of(moment: Moment, width: Option<i32>, output: &str, input: &str, budget: &Budget) -> Vec<Layout> {
+pub fn of(
+    moment: Moment,
+    width: Option<i32>,
+    output: &str,
+    padding: Padding,
+    budget: &Budget,
+) -> Vec<Layout> {
     let later = width.and_then(|width| Some((width, spellings(moment.later(width.into())?, output))));
     let first = spellings(moment, output);
     let mut search = Search {
@@ -96,12 +136,19 @@ pub fn of(moment: Moment, width: Option<i32>, output: &str, input: &str, budget:
         search.field(start);
     }
     budget.spend(search.found.len());
-    let is_wanted =
-        |parts: &[Part]| width.is_none() || parts.iter().any(|part| matches!(part, Part::Later(_)));
+    let is_wanted = |parts: &[Part]| {
+        let mut ends = parts.split(|part| matches!(part, Part::Later(_)));
+        let clock = |end: Option<&[Part]>| {
+            let units = end.into_iter().flatten().filter_map(unit);
+            units.filter(|unit| matches!(unit, Unit::Hour | Unit::Minute | Unit::Second)).collect::<Vec<_>>()
+        };
+        width.is_none()
+            || Some(clock(ends.next())).filter(|first| !first.is_empty()) == Some(clock(ends.next()))
+    };
     let layouts = search.found.into_iter().filter(|(parts, _)| is_wanted(parts));
     let mut layouts: Vec<(f32, Layout)> = layouts
         .map(|(parts, span)| {
-            let features = features(&parts, moment, input);
+            let features = features(&parts, moment, padding, &output[..span.start]);
             let fields = parts.iter().filter_map(unit).count();
             (
                 cost(&features) - 1.2 * fields as f32 - 0.1 * span.len() as f32,
@@ -124,7 +171,7 @@ fn spellings(moment: Moment, output: &str) -> Vec<(Part, String)> {
         NUMBERS.iter().flat_map(|(field, widths)| widths.iter().map(|width| Part::Number(*field, *width)));
     let halves = HALVES.map(|(before, after)| Part::Half(before.to_owned(), after.to_owned()));
     let has_names = Token::Run(Class::Letter).matches(output).any(|word| {
-        let entry = crate::text::Entry::of(&output[word]);
+        let entry = Entry::of(&output[word]);
         entry.month().or(entry.weekday()).is_some()
     });
     let cases = [None, Some(Case::Upper), Some(Case::Lower), Some(Case::Sentence)];
@@ -221,8 +268,10 @@ impl Search<'_> {
     }
 }
 
-fn features(parts: &[Part], moment: Moment, input: &str) -> Features {
+/// `before` is the result's text before the layout.
+fn features(parts: &[Part], moment: Moment, input: Padding, before: &str) -> Features {
     let mut features = Features::default();
+    let is_range = parts.iter().any(|part| matches!(part, Part::Later(_)));
     let parts = parts.split(|part| matches!(part, Part::Later(_))).next().unwrap_or(parts);
     let units: Vec<Unit> = parts.iter().filter_map(unit).collect();
     let width = |wanted: Field| {
@@ -233,7 +282,10 @@ fn features(parts: &[Part], moment: Moment, input: &str) -> Features {
     let is_big = |field: Field| field.of(&moment).is_some_and(|value| value >= 10);
     let is_number = |index: usize| matches!(parts.get(index), Some(Part::Number(..)));
     for (index, part) in parts.iter().enumerate() {
-        let is_after = |letters: &[char]| matches!(parts.get(index.wrapping_sub(1)), Some(Part::Text(text)) if text.ends_with(letters));
+        let is_after = |letters: &[char]| {
+            matches!(parts.get(index.wrapping_sub(1)), Some(Part::Text(text)) if text.ends_with(letters))
+                || (index == 0 && before.ends_with(letters))
+        };
         match part {
             Part::Text(text) => features.flag(
                 F::DateWord,
@@ -258,7 +310,7 @@ fn features(parts: &[Part], moment: Moment, input: &str) -> Features {
         features.flag(F::DatePackedUnpadded, matches!(part, Part::Number(_, 1)) && is_packed);
     }
     features.add(F::DateField, units.len() as f32);
-    features.flag(F::DateOneNumber, matches!(parts, [Part::Number(..)]));
+    features.flag(F::DateOneNumber, matches!(parts, [Part::Number(..)]) && !before.ends_with(['Q', 'W']));
     features.add(F::DateOddOrder, odd_neighbours(&units) as f32);
 
     let (day, month) = (width(Field::Day), width(Field::Month));
@@ -269,20 +321,41 @@ fn features(parts: &[Part], moment: Moment, input: &str) -> Features {
             && (month == Some(1) || (month.is_some() && day == Some(1))),
     );
     let hour = [Field::Hour, Field::Hour12].into_iter().find(|field| width(*field).is_some());
+    let is_iso = units.starts_with(&[Unit::Year, Unit::Month]);
+    // Where the example leaves the padding open, the rest of the layout and the input's habits are hints.
     let open = [Field::Day, Field::Month, Field::IsoWeek]
         .into_iter()
-        .filter(|field| width(*field).is_some() && is_big(*field));
-    features.flag(F::DatePaddedUnseen, open.clone().any(|field| width(field) == Some(2)));
-    features.flag(F::HourPaddedUnseen, hour.is_some_and(|hour| width(hour) == Some(2) && is_big(hour)));
-    // Where the example leaves the padding open, the input's own is a hint.
-    let input_pads = Token::Run(Class::Digit).matches(input).all(|run| run.len() > 1);
-    features.add(
-        F::DateAsInInput,
-        open.chain(hour.filter(|hour| is_big(*hour)))
-            .filter(|field| (width(*field) == Some(2)) == input_pads)
-            .count() as f32
-            / 2.0,
-    );
+        .filter(|field| is_big(*field))
+        .filter_map(width)
+        .max();
+    if let Some(is_padded) = open.map(|width| width == 2) {
+        features.flag(F::DatePaddedUnseen, is_padded);
+        features
+            .flag(F::DayPaddedByName, is_padded && parts.iter().any(|part| matches!(part, Part::Name(..))));
+        features.flag(
+            F::DatePaddedDashes,
+            is_padded
+                && parts.iter().any(|part| matches!(part, Part::Text(text) if text == "-" || text == ".")),
+        );
+        input.date.into_iter().for_each(|pads| {
+            features.add(if pads == is_padded { F::PadsLikeInput } else { F::PadsUnlikeInput }, 1.0)
+        });
+    }
+    if let Some(is_padded) = hour.filter(|hour| is_big(*hour)).map(|hour| width(hour) == Some(2)) {
+        let hints = [
+            (F::HourPaddedUnseen, true),
+            (F::HourPaddedWithSeconds, units.contains(&Unit::Second)),
+            (F::HourPaddedWithDate, day == Some(2)),
+            (F::HourPaddedWithIso, is_iso),
+            (F::Hour12Padded, hour == Some(Field::Hour12)),
+            (F::HourPaddedInRange, is_range),
+            (F::HourPaddedFrom12, input.has_halves),
+        ];
+        hints.into_iter().for_each(|(feature, holds)| features.flag(feature, holds && is_padded));
+        input.hour.into_iter().for_each(|pads| {
+            features.add(if pads == is_padded { F::HourPadsLikeInput } else { F::HourPadsUnlikeInput }, 1.0)
+        });
+    }
     for field in [Field::Minute, Field::Second] {
         features.flag(
             if units.len() > 1 { F::MinuteUnpadded } else { F::LoneMinuteUnpadded },

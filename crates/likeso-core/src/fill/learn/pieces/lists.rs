@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use super::pool::Pool;
 use crate::fill::language::{List, Piece, Place, Step, Test, Value};
-use crate::fill::learn::features::{F, match_feature};
+use crate::fill::learn::features::{F, cost, match_feature};
 use crate::fill::learn::rows::fold;
 use crate::fill::learn::select::{View, separators};
-use crate::fill::run::{Evaluator, Row};
+use crate::fill::run::{Evaluator, Row, arranged};
 use crate::rank::Features;
 use crate::text::number::Mark;
-use crate::text::{Class, Selector, Token, is_atom_edge};
+use crate::text::{Class, Selector, Token, atoms, char_count, is_atom_edge};
 
 const LONGEST_JOINT: usize = 6;
 const MOST_ITEMS: usize = 400;
@@ -24,8 +24,15 @@ fn item_parts(of_phrases: bool) -> Vec<(Vec<Selector>, F)> {
     parts.extend([2, 3].map(|count| (vec![Selector::chars(count)], F::ListPart)));
     if of_phrases {
         parts.extend(
-            [vec![word(1)], vec![word(-1)], vec![name(-1)], vec![name(-1), Selector::chars(1)]]
-                .map(|part| (part, F::ListPart)),
+            [
+                vec![word(1)],
+                vec![word(-1)],
+                vec![word(-1), Selector::chars(1)],
+                vec![name(1)],
+                vec![name(-1)],
+                vec![name(-1), Selector::chars(1)],
+            ]
+            .map(|part| (part, F::ListPart)),
         );
     }
     parts
@@ -52,8 +59,10 @@ fn item_tokens(part: &str) -> Vec<Token> {
     ];
     let insides = [('(', ')'), ('[', ']'), ('"', '"')].map(|(open, close)| Token::Inside(open, close));
     let chunks = (1..=4).filter(|_| !part.contains(' ')).map(Token::Chunk);
+    let and = part.contains(" and ").then(|| " and ".to_owned());
     separators(part)
         .into_iter()
+        .chain(and)
         .map(Token::Field)
         .chain(runs)
         .chain(others)
@@ -82,6 +91,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
             pool.budget.spend(1 + items.len() / 4);
             if counts.len() == 1
                 && counts[0] == items.len()
+                && !items.is_empty()
                 && (index == 0 || matches!(token, Token::Field(_) | Token::Run(Class::NonSpace)))
             {
                 count(pool, view, example, region, &token);
@@ -98,11 +108,11 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                     folded: &pool.folded[example],
                     plans: &mut plans,
                 }
-                .all(&items);
+                .all(part, &items);
             }
         }
     }
-    if counts == [crate::text::char_count(text)] {
+    if counts == [char_count(text)] {
         pool.extend(
             &pool.whole(view),
             &[Step::Count(Token::Chunk(1))],
@@ -118,10 +128,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
         );
         plan.features.flag(F::ListInPart, plan.region > 0);
     }
-    let promise = |plan: &Plan| {
-        crate::fill::learn::features::cost(&plan.features)
-            - 4.0 * plan.wanted.len() as f32 / output.len() as f32
-    };
+    let promise = |plan: &Plan| cost(&plan.features) - 4.0 * plan.wanted.len() as f32 / output.len() as f32;
     plans.sort_by(|a, b| promise(a).total_cmp(&promise(b)));
     let mut taken = 0;
     for plan in plans {
@@ -162,7 +169,7 @@ struct Joiner<'a> {
 }
 
 impl Joiner<'_> {
-    fn all(&mut self, items: &[&str]) {
+    fn all(&mut self, part: &str, items: &[&str]) {
         let of_phrases = matches!(self.token, Token::Field(_)) && items.iter().any(|item| item.contains(' '));
         let mut made: Vec<(Value, F, Vec<String>)> = Vec::new();
         for (selectors, feature) in item_parts(of_phrases)
@@ -195,6 +202,35 @@ impl Joiner<'_> {
         }
         if matches!(self.token, Token::Field(_) | Token::Run(Class::NonSpace)) {
             self.filtered(items);
+            self.rearranged(part, items);
+        }
+    }
+
+    /// The items sorted, or without their repeats.
+    fn rearranged(&mut self, part: &str, items: &[&str]) {
+        for (sort, distinct) in [(true, false), (false, true), (true, true)] {
+            let each = vec![Piece::Value(Value::item())];
+            let list = List {
+                items: self.token.clone(),
+                keep: None,
+                each: each.clone(),
+                distinct,
+                sort,
+                reverse: false,
+                join: String::new(),
+            };
+            let order: Vec<&str> = arranged(&list, part).into_iter().map(|item| &part[item]).collect();
+            if order.len() < 2 || order == items || (distinct && order.len() == items.len()) {
+                continue;
+            }
+            let features = Features::default()
+                .with(F::ListSorted, f32::from(sort))
+                .with(F::ListDistinct, f32::from(distinct));
+            let before = self.plans.len();
+            self.join(&order.into_iter().map(fold).collect::<Vec<_>>(), each, None, &features);
+            self.plans[before..]
+                .iter_mut()
+                .for_each(|plan| (plan.list.sort, plan.list.distinct) = (sort, distinct));
         }
     }
 
@@ -223,7 +259,7 @@ impl Joiner<'_> {
         let classes = [Class::Digit, Class::Letter, Class::Upper, Class::Space].map(Token::Run);
         let marks = [kept[0], dropped[0]]
             .into_iter()
-            .filter_map(|item| Some(Token::Keyword(item[crate::text::atoms(item).next()?].to_owned())));
+            .filter_map(|item| Some(Token::Keyword(item[atoms(item).next()?].to_owned())));
         let tests = (classes
             .iter()
             .flat_map(|token| [Place::Anywhere, Place::Start].map(|place| (place, token.clone()))))
@@ -270,6 +306,8 @@ impl Joiner<'_> {
             let list = List {
                 items: self.token.clone(),
                 keep: keep.clone(),
+                distinct: false,
+                sort: false,
                 each: each.clone(),
                 reverse,
                 join: self.output[joint].to_owned(),

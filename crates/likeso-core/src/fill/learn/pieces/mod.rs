@@ -1,6 +1,7 @@
 //! Proposes the pieces that give some stretch of the examples' results.
 
 mod arguments;
+mod arithmetic;
 mod copies;
 mod dates;
 mod layouts;
@@ -16,7 +17,7 @@ use std::borrow::Cow;
 pub use pool::{Edge, Pool};
 
 use super::features::F;
-use super::rows::{Budget, Goal, Rows, members};
+use super::rows::{Budget, Goal, Rows, fold, members};
 use super::select::View;
 use crate::fill::language::Step;
 use crate::fill::run::Evaluator;
@@ -47,7 +48,20 @@ pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
         let is_uneven_code = examples()
             .any(|(cell, output)| digit_count(cell) >= 7 && digit_count(output) >= 3 && cell.len() <= 40)
             && cells().any(|cell| shape::key(cell) != shape::key(rows.cells[0][column]));
+        let is_mixed_code = |cell: &str| {
+            cell.len() <= 40
+                && Token::Run(Class::Alnum)
+                    .matches(cell)
+                    .filter(|run| digit_count(&cell[run.clone()]) > 0)
+                    .count()
+                    > 1
+                && cell.contains(|c| Class::Letter.has(c))
+        };
+        let is_regrouped = examples().any(|(cell, output)| {
+            is_mixed_code(cell) && bare(cell) == bare(output) && fold(cell) != fold(output)
+        });
         let changes = [
+            (is_regrouped, Step::replace(Token::Run(Class::NonAlnum), ""), F::DigitsOnly),
             (loses_accents, Step::Unaccent, F::Unaccent),
             (is_uneven_code, Step::replace(Token::Run(Class::NonDigit), ""), F::DigitsOnly),
         ];
@@ -63,6 +77,11 @@ pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
         }
     }
     views
+}
+
+/// The text's letters and digits, in lower case.
+fn bare(text: &str) -> String {
+    fold(text).replace(|c| Class::NonAlnum.has(c), "")
 }
 
 /// Every piece worth a place in a path to the goal. `breadth` is 1 for an ordinary frontier.
@@ -83,13 +102,17 @@ pub fn propose<'a>(
     for &example in &proposing {
         copies::propose(&mut pool, views, example);
     }
-    dates::propose(&mut pool, &plain, &proposing);
-    numbers::propose(&mut pool, &plain, &proposing);
+    let operands = numbers::propose(&mut pool, &plain, &proposing);
+    dates::propose(&mut pool, &plain, &operands, &proposing);
     arguments::propose(&mut pool, &plain);
     for &example in &proposing {
-        for view in views.iter().filter(|view| view.features.get(F::DigitsOnly) == 0.0) {
-            let regions = regions::of(&view.texts[example]);
-            rewrites::propose(&mut pool, view, example, &regions);
+        for view in views {
+            let mut regions = regions::of(&view.texts[example]);
+            if view.features.get(F::DigitsOnly) > 0.0 {
+                regions.truncate(1);
+            } else {
+                rewrites::propose(&mut pool, view, example, &regions);
+            }
             lists::propose(&mut pool, view, example, &regions);
         }
     }

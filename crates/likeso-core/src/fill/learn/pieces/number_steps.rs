@@ -29,8 +29,8 @@ pub struct Target<'a> {
     span: Range<usize>,
     mark: Mark,
     value: Decimal,
-    /// The next number, if only a short word or dash stands before it: the end of a range.
-    upper: Option<(&'a str, Decimal)>,
+    /// The numbers close behind it, each with the text before it: the ends of ranges.
+    uppers: Vec<(&'a str, Decimal)>,
 }
 
 pub fn targets(output: &str, most: usize) -> Vec<Target<'_>> {
@@ -45,11 +45,13 @@ pub fn targets(output: &str, most: usize) -> Vec<Target<'_>> {
         let read = |span: &Range<usize>| Notation { mark, kilo: 0 }.read(&output[span.clone()]);
         for (index, span) in spans.iter().enumerate() {
             let Some(value) = read(span) else { continue };
-            let next =
-                spans.get(index + 1).filter(|next| next.start > span.end && next.start - span.end <= 6);
-            let upper = next.and_then(|next| Some((&output[span.end..next.start], read(next)?)));
+            let near = spans[index + 1..]
+                .iter()
+                .take(2)
+                .filter(|next| next.start > span.end && next.start - span.end <= 6);
+            let uppers = near.filter_map(|next| Some((&output[span.end..next.start], read(next)?))).collect();
             if targets.iter().all(|known| known.span != *span || known.value != value) {
-                targets.push(Target { index, output, span: span.clone(), mark, value, upper });
+                targets.push(Target { index, output, span: span.clone(), mark, value, uppers });
             }
         }
     }
@@ -57,7 +59,13 @@ pub fn targets(output: &str, most: usize) -> Vec<Target<'_>> {
 }
 
 impl Target<'_> {
-    fn text(&self) -> &str {
+    /// How many of three digits it lacks, not counting zeros at its ends.
+    pub fn missing_digits(&self) -> f32 {
+        let digits = self.value.mantissa().unsigned_abs().to_string();
+        3usize.saturating_sub(digits.trim_matches('0').len()) as f32
+    }
+
+    pub fn text(&self) -> &str {
         &self.output[self.span.clone()]
     }
 
@@ -93,7 +101,14 @@ pub fn changes(pairs: &[(Decimal, &Target)], allow_any_factor: bool) -> Vec<(Num
     let mut all = Vec::new();
     for (number, target) in pairs {
         let mut found = Vec::new();
-        let number = if target.value.is_sign_positive() { number.abs() } else { *number };
+        let drops_sign = number.is_sign_negative() && target.value.is_sign_positive();
+        if drops_sign && target.value == -*number {
+            found.push((
+                NumberStep { times: Some(Decimal::NEGATIVE_ONE), ..NumberStep::default() },
+                Features::of(F::Negate),
+            ));
+        }
+        let number = if drops_sign { number.abs() } else { *number };
         for (step, features) in scalings(number, target, allow_any_factor) {
             let is_plain = step == NumberStep::default();
             if let Some(exact) = scale(&step, number) {
@@ -102,7 +117,9 @@ pub fn changes(pairs: &[(Decimal, &Target)], allow_any_factor: bool) -> Vec<(Num
                 });
             }
         }
-        ranges(number, target, &mut found);
+        for upper in &target.uppers {
+            ranges(number, target.value, *upper, &mut found);
+        }
         if target.output[target.span.end..].starts_with(['K', 'M', 'B', 'T']) {
             for (direction, feature) in &DIRECTIONS[..2] {
                 let round =
@@ -147,6 +164,9 @@ fn scalings(number: Decimal, target: &Target, allow_any_factor: bool) -> Vec<(Nu
         let is_near =
             |step: &NumberStep| scale(step, number).is_some_and(|exact| target.is_rounding_of(exact));
         all.extend(steps.into_iter().filter(is_near).map(|step| (step, Features::of(feature))));
+    }
+    if number.is_sign_negative() != target.value.is_sign_negative() && target.is_rounding_of(-number) {
+        all.push((NumberStep { times: Some(Decimal::NEGATIVE_ONE), ..plain() }, Features::of(F::Negate)));
     }
     if !allow_any_factor || number == target.value {
         return all;
@@ -216,6 +236,10 @@ fn roundings(
                     if step == unit && unit.scale() > 0 { F::RoundUnseenPlaces } else { F::RoundUnseen },
                     is_unseen,
                 );
+                features.flag(
+                    F::RoundCoarserThanShown,
+                    kind == F::RoundToTens && step > unit && unit.scale() > 0,
+                );
                 features.flag(F::RoundFinerThanShown, step < coarsest_ten && !is_unseen);
                 give(Some(rounding), features);
             }
@@ -224,8 +248,12 @@ fn roundings(
 }
 
 /// The ranges such as `40-45` or `26-50` that hold the number.
-fn ranges(number: Decimal, target: &Target, found: &mut Vec<(NumberStep, Features)>) -> Option<()> {
-    let ((separator, high), low) = (target.upper?, target.value);
+fn ranges(
+    number: Decimal,
+    low: Decimal,
+    (separator, high): (&str, Decimal),
+    found: &mut Vec<(NumberStep, Features)>,
+) -> Option<()> {
     let width = high.checked_sub(low).filter(|width| *width > Decimal::ZERO)?.normalize();
     let unit = Decimal::new(1, low.scale().max(high.scale()));
     for (step, has_gap) in [(width, false), (width.checked_add(unit)?.normalize(), true)] {
@@ -234,12 +262,24 @@ fn ranges(number: Decimal, target: &Target, found: &mut Vec<(NumberStep, Feature
         {
             let origin = (end.checked_rem(step)?.checked_add(step)? % step).normalize();
             let rounding = Rounding { direction, step, origin };
-            if rounding.apply(number) == Some(end) {
+            let is_plain_origin = origin.is_zero()
+                || origin == unit
+                || origin == step / Decimal::TWO
+                || (origin.mantissa() % 5 == 0 && step.mantissa() <= 20);
+            let is_round = (step.mantissa() % 5 == 0 || step.mantissa() < 20)
+                && is_plain_origin
+                && !(has_gap && width == unit);
+            if is_round && rounding.apply(number) == Some(end) {
                 let mut features = Features::of(F::Range);
                 features.flag(F::RangeUp, direction == Direction::Up);
                 features.flag(F::RangeOrigin, !origin.is_zero());
                 features.flag(F::RangeGap, has_gap);
                 features.flag(F::RoundToOther, step.mantissa() % 5 != 0 && step.mantissa() > 2);
+                features.add(
+                    F::ConstantNumbers,
+                    separator.bytes().filter(|byte| byte.is_ascii_alphanumeric() && *byte != b'0').count()
+                        as f32,
+                );
                 let range = Some((ends.0, separator.to_owned(), ends.1));
                 found.push((NumberStep { round: Some(rounding), range, ..NumberStep::default() }, features));
             }
@@ -253,6 +293,7 @@ pub fn formats(pairs: &[(Decimal, &Target)]) -> Vec<(Format, Features)> {
     let none = Features::default;
     let (mut digits, mut decimals, mut groups, mut signs, mut aligns) =
         (vec![(0, none())], Vec::new(), Vec::new(), Vec::new(), vec![((0, 0), none())]);
+    let mut ordinals = vec![(false, none())];
     for (number, target) in pairs {
         let (text, mark) = (target.text(), target.mark);
         let whole =
@@ -302,6 +343,15 @@ pub fn formats(pairs: &[(Decimal, &Target)]) -> Vec<(Format, Features)> {
             }
             () => Sign::Minus,
         };
+        if number.is_sign_negative() && sign == Sign::Minus {
+            add(&mut signs, (Sign::Always, None), Features::of(F::SignUnseen), true);
+        } else if number.is_sign_negative() {
+            add(&mut signs, (Sign::Minus, None), none(), true);
+        }
+        let is_ordinal = ["st", "nd", "rd", "th"]
+            .iter()
+            .any(|suffix| target.output[target.span.end..].starts_with(suffix));
+        add(&mut ordinals, is_ordinal, none().with(F::Ordinal, f32::from(is_ordinal)), true);
         for symbol in [None, symbol] {
             let features = none()
                 .with(F::SignFormat, f32::from(sign != Sign::Minus))
@@ -330,6 +380,7 @@ pub fn formats(pairs: &[(Decimal, &Target)]) -> Vec<(Format, Features)> {
     all = cross(all, &decimals, |format, (decimals, keep_zeros)| Format { decimals, keep_zeros, ..format });
     all = cross(all, &groups, |format, (mark, grouping)| Format { mark, grouping, ..format });
     all = cross(all, &signs, |format, (sign, symbol)| Format { sign, symbol, ..format });
+    all = cross(all, &ordinals, |format, ordinal| Format { ordinal, ..format });
     cross(all, &aligns, |format, align| Format { align, ..format })
 }
 
@@ -345,4 +396,34 @@ fn cross<T: Copy>(
             options.iter().map(move |(option, more)| (set(*format, *option), features.plus(more)))
         })
         .collect()
+}
+
+/// What a column's numbers are like, which bears on how they are meant to be written.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Habits {
+    pub are_grouped: bool,
+    pub have_uneven_decimals: bool,
+}
+
+/// The features that a change and a format have only together, or with the input's habits.
+pub fn interplay(step: &NumberStep, habits: Habits, number: Decimal, target: &Target) -> Features {
+    let (format, mut features) = (&step.format, Features::default());
+    let is_odd_step =
+        step.round.is_some_and(|rounding| rounding.step.mantissa() != 1 && rounding.step.scale() > 0);
+    let is_free = format.decimals == 0 && target.value.scale() > 0;
+    features.flag(F::FreeWithOddStep, is_odd_step && is_free);
+    features.flag(F::FixedWithOddStep, is_odd_step && !is_free);
+    features.flag(F::FreeOnUnevenInput, is_free && habits.have_uneven_decimals);
+    features
+        .flag(F::ZerosWithoutRounding, step.round.is_none() && u32::from(format.decimals) > number.scale());
+    features.flag(
+        F::AlignedFixed,
+        format.align.1 > 0 && format.decimals > 0 && target.value.normalize().scale() == target.value.scale(),
+    );
+    features.flag(F::OutputComma, format.mark == Mark::Comma);
+    if format.grouping != Grouping::None && target.value.abs() < Decimal::ONE_THOUSAND {
+        features.flag(F::GroupedLikeInput, habits.are_grouped);
+        features.flag(F::GroupedMoney, target.output.contains(is_currency));
+    }
+    features
 }

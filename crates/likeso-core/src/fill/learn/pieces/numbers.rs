@@ -2,45 +2,47 @@
 
 use std::ops::Range;
 
-use super::number_steps::{self, Target};
+use super::arithmetic::Operands;
+use super::number_steps::{self, Habits, Target};
 use super::pool::Pool;
-use crate::fill::language::{DateStep, NumberStep, Operator, Source, Step, Value};
+use crate::fill::language::{NumberStep, Step, Value};
 use crate::fill::learn::features::{F, cost};
 use crate::fill::learn::rows::{Mask, members};
-use crate::fill::learn::select::View;
-use crate::fill::run::number::{calculate, write};
+use crate::fill::learn::select::{View, counting};
+use crate::fill::run::number::write;
 use crate::rank::Features;
-use crate::text::date::{Field, Order, Part, Reading, Style};
 use crate::text::number::{Decimal, Mark, Notation};
 use crate::text::{Class, Token};
 
 const MOST_SPANS: usize = 6;
 const MOST_TARGETS: usize = 8;
-const MOST_OPERANDS: usize = 14;
+const MOST_TRIED: usize = 600;
 
 /// A way to get a number from each row.
 #[derive(Debug, Clone)]
-struct Reader {
-    value: Value,
-    notation: Notation,
-    features: Features,
-    numbers: Vec<Option<Decimal>>,
+pub struct Reader {
+    pub value: Value,
+    pub notation: Notation,
+    pub features: Features,
+    pub numbers: Vec<Option<Decimal>>,
+    pub habits: Habits,
     /// Its text in the examples, to tell when a step changes nothing.
-    shown: Vec<String>,
-    blank: Mask,
+    pub shown: Vec<String>,
+    pub blank: Mask,
     /// How many better readers give the same number in the example.
-    rank: usize,
+    pub rank: usize,
     /// Which of the row's numbers it is: a column and an offset.
-    place: (usize, usize),
+    pub place: (usize, usize),
 }
 
-pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usize]) {
+/// Gives the operands that it found, which may also lead to dates.
+pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usize]) -> Operands {
     let targets: Vec<Vec<Target>> = examples
         .iter()
         .map(|example| number_steps::targets(pool.rows.outputs[*example], MOST_TARGETS))
         .collect();
     if targets.iter().all(Vec::is_empty) {
-        return;
+        return Operands::default();
     }
     let mut readers: Vec<Reader> = Vec::new();
     for view in views {
@@ -52,14 +54,11 @@ pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usiz
         offer_steps(pool, reader, examples, &targets, is_simple);
     }
 
-    readers.retain(|reader| reader.rank < 3);
-    readers.sort_by_key(|reader| reader.rank);
-    readers.truncate(MOST_OPERANDS);
-    for operands in [readers, moment_readers(pool, views)] {
-        for reader in calculations(&operands, examples[0], &targets[0]) {
-            offer_steps(pool, &reader, examples, &targets, false);
-        }
+    let operands = Operands::new(pool, views, readers);
+    for reader in operands.results_near(examples[0], &targets[0]) {
+        offer_steps(pool, &reader, examples, &targets, false);
     }
+    operands
 }
 
 fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers: &mut Vec<Reader>) {
@@ -93,7 +92,14 @@ fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers:
                 };
                 if Some(span) == first.as_ref() {
                     let mut whole = pool.whole(view);
-                    whole.features.add(F::Match, f32::from(span.len() < text.trim().len()));
+                    if span.len() < text.trim().len() {
+                        let count = |row: usize| Token::Number(mark).matches(&view.texts[row]).count();
+                        whole.features.extend(
+                            &counting(1, example, pool.rows, count)
+                                .with(F::Match, 1.0)
+                                .with(F::MatchNumber, 1.0),
+                        );
+                    }
                     bases.insert(0, whole);
                 }
                 let mut rank = 0;
@@ -116,12 +122,13 @@ fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers:
                         .take(pool.rows.outputs.len())
                         .map(|text| text.unwrap_or_default().to_owned())
                         .collect();
-                    let place = (view.column, span.start);
+                    let (place, habits) = ((view.column, span.start), habits(&base.texts, &numbers, mark));
                     readers.push(Reader {
                         value: base.value,
                         notation,
                         features,
                         numbers,
+                        habits,
                         shown,
                         blank: base.blank,
                         rank,
@@ -134,89 +141,18 @@ fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers:
     }
 }
 
-/// The row's dates as day numbers and its times as minutes, for the span between two of them.
-fn moment_readers(pool: &mut Pool, views: &[&View]) -> Vec<Reader> {
-    let kinds = [
-        (Style::Date, Order::MonthFirst, Field::UnixDays),
-        (Style::Date, Order::DayFirst, Field::UnixDays),
-        (Style::Time, Order::MonthFirst, Field::TotalMinutes),
-    ];
-    let mut readers: Vec<Reader> = Vec::new();
-    for (view, (style, order, field), nth) in
-        views.iter().flat_map(|view| kinds.map(|kind| [1, 2].map(|nth| (view, kind, nth)))).flatten()
-    {
-        let reading = Reading { style, order, nth, ..Reading::default() };
-        let read = |row: usize| field.of(&reading.read(&view.texts[row])?).map(Decimal::from);
-        if members(pool.goal.fit).all(|row| read(row).is_some()) {
-            let numbers: Vec<Option<Decimal>> = (0..pool.rows.len()).map(read).collect();
-            let mut features = Features::of(F::Date);
-            features.flag(F::DayFirst, order == Order::DayFirst);
-            let value = view.value.clone().then(Step::Date(DateStep {
-                reading: reading.clone(),
-                adjust: None,
-                layout: vec![Part::Number(field, 1)],
-            }));
-            let (notation, shown, place) = (Notation::default(), Vec::new(), (view.column, nth as usize));
-            if readers.iter().all(|known| known.numbers != numbers) {
-                readers.push(Reader {
-                    value,
-                    notation,
-                    features,
-                    numbers,
-                    shown,
-                    blank: view.blank,
-                    rank: 0,
-                    place,
-                });
-            }
-        }
-    }
-    readers
-}
-
-/// The sums, differences, products and ratios that come near a number in the example's result.
-fn calculations(operands: &[Reader], example: usize, targets: &[Target]) -> Vec<Reader> {
-    let is_near = |result: Decimal| {
-        let scaled = [Some(result), result.checked_mul(Decimal::ONE_HUNDRED)];
-        scaled.into_iter().flatten().any(|result| targets.iter().any(|target| target.is_rounding_of(result)))
+fn habits(texts: &[Option<&str>], numbers: &[Option<Decimal>], mark: Mark) -> Habits {
+    let is_grouped = |text: &&str| {
+        Token::Number(mark)
+            .nth(text, 1)
+            .is_some_and(|span| text[span].contains(if mark == Mark::Point { ',' } else { '.' }))
     };
-    // An operand is read again from its text, so that must be in the plain notation.
-    let operand = |reader: &Reader| {
-        let plain = Step::Number(NumberStep { notation: reader.notation, ..NumberStep::default() });
-        Box::new(if reader.notation == Notation::default() {
-            reader.value.clone()
-        } else {
-            reader.value.clone().then(plain)
-        })
-    };
-    let mut found = Vec::new();
-    for (a, b) in
-        operands.iter().flat_map(|a| operands.iter().map(move |b| (a, b))).filter(|(a, b)| a.place != b.place)
-    {
-        for operator in [Operator::Plus, Operator::Minus, Operator::Times, Operator::Over] {
-            let result = |row: usize| calculate(a.numbers[row]?, operator, b.numbers[row]?);
-            let is_mirror = matches!(operator, Operator::Plus | Operator::Times) && a.place > b.place;
-            if is_mirror || !result(example).is_some_and(is_near) {
-                continue;
-            }
-            let mut features = a.features.plus(&b.features).with(F::Calculation, 1.0).with(F::Number, -1.0);
-            features.flag(F::Ratio, operator == Operator::Over);
-            found.push(Reader {
-                value: Value {
-                    from: Source::Calculation(operand(a), operator, operand(b)),
-                    steps: Vec::new(),
-                },
-                notation: Notation::default(),
-                features,
-                numbers: (0..a.numbers.len()).map(result).collect(),
-                shown: Vec::new(),
-                blank: a.blank & b.blank,
-                rank: 1 + a.rank + b.rank,
-                place: a.place,
-            });
-        }
+    let mut scales = numbers.iter().flatten().map(Decimal::scale);
+    let first = scales.next();
+    Habits {
+        are_grouped: texts.iter().flatten().any(is_grouped),
+        have_uneven_decimals: scales.any(|scale| Some(scale) != first),
     }
-    found
 }
 
 /// Offers the likeliest steps from the reader's numbers to each number in the results.
@@ -229,6 +165,7 @@ fn offer_steps(
     targets: &[Vec<Target>],
     allow_any_factor: bool,
 ) {
+    let rows = pool.rows;
     for index in 0..MOST_TARGETS {
         let shown: Vec<(usize, Decimal, &Target)> = (examples.iter().zip(targets))
             .flat_map(|(example, targets)| {
@@ -236,10 +173,17 @@ fn offer_steps(
             })
             .filter_map(|(example, target)| Some((example, reader.numbers[example]?, target)))
             .collect();
+        if shown.is_empty() || pool.budget.is_spent() {
+            continue;
+        }
         let pairs: Vec<(Decimal, &Target)> =
             shown.iter().map(|(_, number, target)| (*number, *target)).collect();
-        let (changes, formats) =
-            (number_steps::changes(&pairs, allow_any_factor), number_steps::formats(&pairs));
+        pool.budget.spend(8 * pairs.len());
+        let changes = number_steps::changes(&pairs, allow_any_factor);
+        if changes.is_empty() {
+            continue;
+        }
+        let formats = number_steps::formats(&pairs);
         let mut combined: Vec<(f32, usize, usize)> = Vec::new();
         for (c, change) in changes.iter().enumerate() {
             combined.extend(
@@ -248,9 +192,12 @@ fn offer_steps(
         }
         combined.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-        let mut quota = pool.quota(if reader.rank == 0 { 36 } else { 8 });
+        // A result with many numbers has room for few readings of each.
+        let mut quota =
+            pool.quota(if reader.rank == 0 { 36 } else { 8 }).div_ceil(targets[0].len().div_ceil(4).max(1));
         let mut text = String::new();
-        for (total, c, f) in combined.iter().copied() {
+        for (total, c, f) in combined.iter().copied().take(pool.quota(MOST_TRIED)) {
+            pool.budget.spend(2);
             let step = NumberStep { notation: reader.notation, format: formats[f].0, ..changes[c].0.clone() };
             let mut is_unseen = true;
             let fits = examples.iter().filter(|example| shown.iter().any(|(row, ..)| row == *example)).all(
@@ -272,6 +219,18 @@ fn offer_steps(
             let make = || {
                 let mut features = reader.features.plus(&changes[c].1).plus(&formats[f].1);
                 features.flag(F::NumberUnseen, is_unseen);
+                let is_calculated =
+                    step.times.or(step.over).or(step.plus).is_some() || features.get(F::Calculation) > 0.0;
+                if is_calculated && examples.len() == 1 {
+                    let (example, _, target) = shown[0];
+                    let same = Token::Keyword(target.text().to_owned());
+                    features.add(F::FewDigits, target.missing_digits());
+                    features.flag(
+                        F::ResultInInput,
+                        rows.cells[example].iter().any(|cell| same.nth(cell, 1).is_some()),
+                    );
+                }
+                features.extend(&number_steps::interplay(&step, reader.habits, pairs[0].0, pairs[0].1));
                 (reader.value.clone().then(Step::Number(step.clone())), features)
             };
             if fits

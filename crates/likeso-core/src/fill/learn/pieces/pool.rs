@@ -199,6 +199,13 @@ impl<'a> Pool<'a> {
             }
             let mut features = features.clone().with(case_feature(case), 1.0);
             features.flag(F::UnseenCase, made == wanted);
+            features.flag(
+                F::UnseenHeadline,
+                case != Case::Title
+                    && case != Case::Upper
+                    && case != Case::Lower
+                    && Case::Title.apply(&made) == wanted,
+            );
             let steps = followed(Step::Case(case));
             let results = self.extend(base, &steps, &features).filter(|results| !seen.contains(results));
             if let Some(results) = results.as_ref().filter(|_| tidy) {

@@ -22,7 +22,10 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
         let part = &text[region.clone()];
         let mut plans = library(part, output);
         if index == 0 {
-            plans.extend(substitutions(part, output));
+            // A word that no other row has is not what the user means to replace.
+            let recurs =
+                |token: &Token| view.texts.iter().filter(|text| token.nth(text, 1).is_some()).count() > 1;
+            plans.extend(substitutions(part, output, recurs));
         }
         for (step, mut features) in plans {
             let steps = [step];
@@ -41,6 +44,11 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
             let is_copy = folded_text.contains(&folded);
             if (is_copy && (index > 0 || made.len() < output.len()))
                 || (made.len() < 3 && made.len() < output.len())
+            {
+                continue;
+            }
+            if matches!(steps, [Step::Case(_)])
+                && (made != output[at..at + made.len()] || !made.contains(|c| Class::Letter.has(c)))
             {
                 continue;
             }
@@ -64,6 +72,7 @@ fn replacement(part: &str, token: Token, with: &str, kind: Option<F>) -> (Step, 
     kind.into_iter().for_each(|kind| features.add(kind, 1.0));
     features.flag(F::ReplaceOnce, token.matches(part).nth(1).is_none());
     features.flag(F::ReplaceByNothing, with.is_empty());
+    features.flag(F::ReplaceByText, with.contains(|c| Class::Alnum.has(c)));
     (Step::replace(token, with), features)
 }
 
@@ -107,19 +116,24 @@ fn library(part: &str, output: &str) -> Vec<(Step, Features)> {
 }
 
 /// Replacements of one word or letter by another text, solved from the whole result.
-fn substitutions(part: &str, output: &str) -> Vec<(Step, Features)> {
-    let words = Token::Run(Class::Alnum);
-    let words = words.matches(part).map(|word| (Token::Keyword(part[word].to_owned()), Some(F::ReplaceWord)));
+fn substitutions(part: &str, output: &str, recurs: impl Fn(&Token) -> bool) -> Vec<(Step, Features)> {
+    let kinds = [Token::Run(Class::Alnum), Token::Run(Class::NonSpace)];
+    let words = kinds
+        .iter()
+        .flat_map(|kind| kind.matches(part).take(24))
+        .map(|word| (Token::Keyword(part[word].to_owned()), Some(F::ReplaceWord)));
     let chars = part.chars().filter(|c| !output.contains(*c));
     let chars =
         chars.map(|c| (Token::Literal(c.to_string()), Class::Alnum.has(c).then_some(F::ReplaceLetter)));
     let mut plans: Vec<(Step, Features)> = Vec::new();
-    for (token, kind) in words.take(24).chain(chars.take(12)) {
+    for (token, kind) in words.chain(chars.take(12)) {
         let matches: Vec<Range<usize>> = token.matches(part).collect();
         let kept = part.len() - matches.iter().map(Range::len).sum::<usize>();
         let (Some(first), Some(added)) = (matches.first(), output.len().checked_sub(kept)) else { continue };
         let with = output.get(first.start..first.start + added / matches.len());
-        let Some(with) = with.filter(|_| kept > 0 && output.starts_with(&part[..first.start])) else {
+        let Some(with) =
+            with.filter(|_| kept > 0 && recurs(&token) && output.starts_with(&part[..first.start]))
+        else {
             continue;
         };
         let spaced = match &token {
@@ -168,10 +182,9 @@ fn in_place<'a>(pool: &mut Pool<'a>, view: &'a View<'a>) {
         let base = pool.whole(view);
         for path in Search::new(&item_rows, pool.budget).paths(goal, 4) {
             let (with, features) = path.programs.into_iter().next().unwrap_or_default();
-            if features.get(F::OnlyConstant) == 0.0 {
-                let features = features.with(F::ReplaceInPlace, 1.0).with(F::Value, -1.0);
-                pool.extend(&base, &[Step::Replace { token: token.clone(), with }], &features);
-            }
+            let is_constant = features.get(F::OnlyConstant) > 0.0;
+            let features = features.with(F::ReplaceInPlace, 1.0).with(F::Value, -f32::from(!is_constant));
+            pool.extend(&base, &[Step::Replace { token: token.clone(), with }], &features);
         }
     }
 }

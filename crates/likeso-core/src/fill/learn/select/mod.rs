@@ -4,5 +4,6 @@ mod ends;
 mod parts;
 mod view;
 
+pub use ends::counting;
 pub use parts::Want;
 pub use view::{View, separators};

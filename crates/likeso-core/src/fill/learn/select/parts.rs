@@ -107,6 +107,23 @@ impl Gather<'_> {
         }
     }
 
+    /// The features of a selector that does not use an edge of the cell which the example's part touches.
+    fn unseen_edges(&self, selector: Option<&Selector>) -> Features {
+        let (uses_start, uses_end) = match selector {
+            Some(Selector::Between { start, end, .. }) => (*start == Position::Edge, *end == Position::Edge),
+            Some(Selector::Match { .. }) => (false, false),
+            None => (true, true),
+        };
+        let text = &self.view.texts[self.example];
+        let (start, end) =
+            (text[..self.span.start].trim().is_empty(), text[self.span.end..].trim().is_empty());
+        let mut features = Features::default();
+        features.flag(F::WholeAsPart, start && end && !(uses_start && uses_end));
+        features.flag(F::StartUnseen, start && !uses_start);
+        features.flag(F::EndUnseen, end && !uses_end);
+        features
+    }
+
     fn whole_cell(&mut self) {
         let texts = &self.view.texts;
         let trim = Selector::Between {
@@ -145,6 +162,10 @@ impl Gather<'_> {
                 let mut features =
                     counting(nth, example, self.want.rows, |row| matches[row].len()).with(F::Match, 1.0);
                 features.add(match_feature(&indexed.token), 1.0);
+                features.add(
+                    F::NamesInRows,
+                    if indexed.token == Token::Name { view.names_share(self.want.rows) } else { 0.0 },
+                );
                 features.flag(F::MatchLast, nth == -1);
                 features.flag(F::MatchInner, nth.abs() > 1);
                 let make = || (Some(Selector::Match { token: indexed.token.clone(), nth }), features.clone());
@@ -287,6 +308,7 @@ impl Gather<'_> {
             .map(|(mut selection, support)| {
                 let suits =
                     self.input_features(&selection.ranges).with(F::Support, libm::logf(support as f32));
+                let suits = suits.plus(&self.unseen_edges(selection.selector.as_ref()));
                 selection.cost += cost(&suits);
                 selection.features.extend(&suits);
                 selection

@@ -1,7 +1,7 @@
 //! A column as the search sees it, with every token's matches in every row.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,16 +12,19 @@ use crate::fill::language::Value;
 use crate::fill::learn::rows::{Mask, Rows};
 use crate::rank::Features;
 use crate::text::number::Mark;
-use crate::text::{Class, Dictionary, Token};
+use crate::text::{Class, Dictionary, Entry, Token};
 
 const BRACKETS: [(char, char); 8] =
     [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>'), ('>', '<'), ('"', '"'), ('\'', '\''), ('“', '”')];
+
+/// Tokens with their matches in one text.
+type Found = Rc<[(Rc<Indexed>, Vec<Range<usize>>)]>;
 
 /// A token, with its matches in each row once they are asked for.
 #[derive(Debug)]
 pub struct Indexed {
     pub token: Token,
-    matches: std::cell::OnceCell<Vec<Vec<Range<usize>>>>,
+    matches: OnceCell<Vec<Vec<Range<usize>>>>,
 }
 
 /// A column's cells, perhaps after a step such as stripping accents.
@@ -34,7 +37,8 @@ pub struct View<'a> {
     /// The rows whose cell in the column is blank.
     pub blank: Mask,
     tokens: RefCell<FxHashMap<Token, Rc<Indexed>>>,
-    in_example: RefCell<FxHashMap<usize, Rc<[(Rc<Indexed>, Vec<Range<usize>>)]>>>,
+    in_example: RefCell<FxHashMap<usize, Found>>,
+    names_share: OnceCell<f32>,
     pub(super) ends: RefCell<FxHashMap<(usize, usize, Side), Rc<Ends>>>,
 }
 
@@ -47,8 +51,8 @@ impl<'a> View<'a> {
         texts: Vec<Cow<'a, str>>,
     ) -> View<'a> {
         let blank = rows.blank(&[column]);
-        let (tokens, in_example, ends) = Default::default();
-        View { column, value, features, texts, blank, tokens, in_example, ends }
+        let (tokens, in_example, names_share, ends) = Default::default();
+        View { column, value, features, texts, blank, tokens, in_example, names_share, ends }
     }
 
     pub(super) fn indexed(&self, token: Token) -> Rc<Indexed> {
@@ -63,8 +67,19 @@ impl<'a> View<'a> {
             .get_or_init(|| self.texts.iter().map(|text| indexed.token.matches(text).collect()).collect())
     }
 
+    /// The share of rows that are a few words, with a first name or an honorific in front.
+    pub(super) fn names_share(&self, rows: &Rows) -> f32 {
+        let is_name = |row: usize| {
+            let text = &self.texts[row];
+            let first = Token::Word.nth(text, 1).map(|word| Entry::of(&text[word])).unwrap_or_default();
+            let is_known = first.is_in(Dictionary::FirstName) || first.is_in(Dictionary::Honorific);
+            is_known && Token::Word.nth(text, 2).is_some() && Token::Word.nth(text, 8).is_none()
+        };
+        *self.names_share.get_or_init(|| rows.share(rows.mask(is_name)))
+    }
+
     /// The general tokens that occur in an example, with their matches there.
-    pub(super) fn tokens_in(&self, example: usize) -> Rc<[(Rc<Indexed>, Vec<Range<usize>>)]> {
+    pub(super) fn tokens_in(&self, example: usize) -> Found {
         let text = &self.texts[example];
         let find = || {
             let found = vocabulary(text).map(|token| (token.matches(text).collect::<Vec<_>>(), token));
