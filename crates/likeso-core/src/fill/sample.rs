@@ -214,6 +214,22 @@ impl Sample {
         self.rows
     }
 
+    /// The first rows, each with its number.
+    pub fn first_rows(&self) -> impl Iterator<Item = (u64, &[String])> {
+        self.head.iter().map(|kept| (kept.row, &kept.cells[..]))
+    }
+
+    /// The cells of a row that was kept. Every row in [`Learned::check`](super::Learned::check) was.
+    pub fn cells(&self, row: u64) -> Option<&[String]> {
+        let kinds = self
+            .columns
+            .iter()
+            .flat_map(|column| column.shapes.iter().chain(&column.details))
+            .map(|(kept, _)| kept);
+        let values = self.columns.iter().flat_map(|column| &column.values);
+        self.head.iter().chain(kinds).chain(values).find(|kept| kept.row == row).map(|kept| &kept.cells[..])
+    }
+
     /// Whether every row was kept.
     pub(super) fn is_whole(&self) -> bool {
         self.rows == self.head.len() as u64

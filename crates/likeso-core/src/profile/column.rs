@@ -1,10 +1,12 @@
 //! The patterns of a whole column, found in one pass and in bounded memory.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::Serialize;
 
 use super::Describer;
-use crate::text::{Token, shape};
+use crate::text::shape;
 
 /// Cells of further shapes are only counted.
 const MOST_SHAPES: usize = 2000;
@@ -35,9 +37,20 @@ pub struct Profiler {
 
 #[derive(Debug, Clone)]
 struct Shape {
+    key: (u64, u64),
     count: u64,
-    /// Distinct cells with their rows. Gaps between them double, so that they span the column.
-    samples: Vec<(u64, String)>,
+    /// The distinct cells with the smallest hashes, each with its hash and first row.
+    samples: Vec<(u64, u64, String)>,
+}
+
+impl Shape {
+    fn add_sample(&mut self, hash: u64, row: u64, cell: &str) {
+        let is_wanted = self.samples.get(SAMPLES_KEPT - 1).is_none_or(|(largest, ..)| hash < *largest);
+        if is_wanted && let Err(place) = self.samples.binary_search_by_key(&hash, |(hash, ..)| *hash) {
+            self.samples.insert(place, (hash, row, cell.to_owned()));
+            self.samples.truncate(SAMPLES_KEPT);
+        }
+    }
 }
 
 /// What a column holds.
@@ -71,20 +84,35 @@ impl Profiler {
     pub fn push(&mut self, row: u64, cell: &str) {
         self.rows += 1;
         // A pattern states widths, so cells whose numbers differ in width must each be seen.
-        let digits = Token::Run(crate::text::Class::Digit);
-        let widths =
-            digits.matches(cell).take(4).fold(0, |widths, run| widths << 8 | run.len().min(12) as u64);
-        let key = (shape::key(cell), widths);
-        if !self.places.contains_key(&key) && self.shapes.len() < MOST_SHAPES {
-            self.places.insert(key, self.shapes.len());
-            self.shapes.push(Shape { count: 0, samples: Vec::new() });
+        let runs = cell.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty());
+        let widths = runs.take(4).fold(0, |widths, run| widths << 8 | run.len().min(12) as u64);
+        if let Some(shape) = self.shape((shape::key(cell), widths)) {
+            shape.count += 1;
+            shape.add_sample(FxBuildHasher.hash_one(cell), row, cell);
         }
-        let Some(shape) = self.places.get(&key).map(|place| &mut self.shapes[*place]) else { return };
-        shape.count += 1;
-        let is_due = shape.samples.len() < SAMPLES_KEPT || shape.count.is_power_of_two();
-        if is_due && shape.samples.iter().all(|(_, known)| known != cell) {
-            shape.samples.push((row, cell.to_owned()));
+    }
+
+    /// Adds the cells that follow, whose rows `row_offset` is added to.
+    pub fn merge(&mut self, later: Profiler, row_offset: u64) {
+        self.rows += later.rows;
+        for other in later.shapes {
+            if let Some(shape) = self.shape(other.key) {
+                shape.count += other.count;
+                other
+                    .samples
+                    .iter()
+                    .for_each(|(hash, row, cell)| shape.add_sample(*hash, row + row_offset, cell));
+            }
         }
+    }
+
+    fn shape(&mut self, key: (u64, u64)) -> Option<&mut Shape> {
+        if self.shapes.len() < MOST_SHAPES
+            && *self.places.entry(key).or_insert(self.shapes.len()) == self.shapes.len()
+        {
+            self.shapes.push(Shape { key, count: 0, samples: Vec::new() });
+        }
+        self.shapes.get_mut(*self.places.get(&key)?)
     }
 
     /// Ends the pass and finds the patterns.
@@ -96,7 +124,7 @@ impl Profiler {
                     (shape.count / shape.samples.len() as u64, shape.count % shape.samples.len() as u64);
                 (0..)
                     .zip(&shape.samples)
-                    .map(move |(index, (row, text))| (*row, &text[..], each + u64::from(index < extra)))
+                    .map(move |(index, (_, row, text))| (*row, &text[..], each + u64::from(index < extra)))
             })
             .collect();
         let texts: Vec<&str> = samples.iter().map(|(_, text, _)| *text).collect();

@@ -7,8 +7,8 @@ const SEED: u64 = 2017;
 const BATCH: usize = 32;
 const DECAY: f64 = 0.99;
 /// How strongly each weight is drawn to where it started, against the sum over all cases.
-const RANKING_PULL: f64 = 0.5;
-const DOUBT_PULL: f64 = 1.0;
+const RANKING_PULL: f64 = 0.8;
+const DOUBT_PULL: f64 = 3.0;
 
 /// One frontier, with its answer known.
 #[derive(Debug, Clone, Default)]
@@ -39,8 +39,8 @@ pub fn train_ranking(cases: &[&Case], start: &Model, is_free: impl Fn(usize) -> 
         .collect();
     let mut model = start.clone();
     for (objective, passes, rate, pull) in [
-        (Objective::Likelihood, 8, 0.03, RANKING_PULL * 2.0),
-        (Objective::Accuracy, 12, 0.01, RANKING_PULL / 2.0),
+        (Objective::Likelihood, 10, 0.06, RANKING_PULL),
+        (Objective::Accuracy, 10, 0.015, RANKING_PULL / 8.0),
     ] {
         let schedule = Schedule { passes, rate, pull };
         schedule.ascend(&mut model, start, cases.len(), &is_free, |model, index, gradient| {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use likeso_core::fill::{Example, LARGEST_FRONTIER, Options, Weights};
 
 use super::flags::{Checking, Destination};
-use crate::filling::{self, Column, Job, Request, Run};
+use crate::filling::{self, Column, Dialogue, Job, Request, Run};
 use crate::saved::{self, Saved};
 use crate::table::{ReadOptions, Rewriter, Table};
 use crate::{Error, Result, files};
@@ -32,6 +32,9 @@ pub struct Args {
     /// The first N rows are examples even where their cells are empty
     #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
     examples: u64,
+    /// Ask about the most telling rows until the rule is sure
+    #[arg(short, long)]
+    interactive: bool,
     /// Add a saved rule's examples to the new ones, to correct it
     #[arg(long, value_name = "RULE.json")]
     rule: Option<PathBuf>,
@@ -60,8 +63,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut table = Table::open(&args.table, &request.read_options(&args.read))?;
     table.set_answered(args.examples);
 
+    let dialogue = args.interactive.then(|| Dialogue::open(files::is_standard(&args.table))).transpose()?;
     let job = Job::gather(&mut table, &request)?;
-    let learned = job.learn(&options)?;
+    let learned = job.learn(&options, dialogue)?;
 
     let columns = learned
         .iter()

@@ -6,8 +6,10 @@ mod completions;
 mod fill;
 mod flags;
 mod manual;
+mod profile;
 mod show;
 mod trace;
+mod train;
 
 use clap::{Parser, Subcommand};
 
@@ -34,8 +36,10 @@ Exit status:
 enum Command {
     Fill(fill::Args),
     Trace(trace::Args),
+    Profile(profile::Args),
     Apply(apply::Args),
     Show(show::Args),
+    Train(train::Args),
     Completions(completions::Args),
     Manual(manual::Args),
 }
@@ -45,8 +49,10 @@ impl Cli {
         match self.command {
             Command::Fill(args) => fill::run(&args),
             Command::Trace(args) => trace::run(&args),
+            Command::Profile(args) => profile::run(&args),
             Command::Apply(args) => apply::run(&args),
             Command::Show(args) => show::run(&args),
+            Command::Train(args) => train::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Manual(args) => manual::run(&args),
         }

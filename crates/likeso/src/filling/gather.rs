@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use likeso_core::fill::{self, Example, Learned, Options, Sample, Sampler};
 
-use super::Request;
 use super::gaps::Gaps;
+use super::{Dialogue, Request};
 use crate::table::{Cells, Format, Table};
 use crate::terminal::{self, quoted};
 use crate::{Error, Result};
@@ -108,11 +108,14 @@ impl Job {
         Ok(Self { inputs, input_names, targets, is_lines })
     }
 
-    /// Learns a rule for each target, and shows the learner's warnings.
-    pub fn learn(&self, options: &Options) -> Result<Vec<Learned>> {
+    /// Learns a rule for each target, in a dialogue if there is one, and shows the learner's warnings.
+    pub fn learn(&self, options: &Options, mut dialogue: Option<Dialogue>) -> Result<Vec<Learned>> {
         let learn = |target: &Target| {
-            let outcome = fill::learn(&self.input_names, &target.examples, &target.sample, options)
-                .map_err(Error::from);
+            let outcome = match &mut dialogue {
+                Some(dialogue) => dialogue.learn(&self.input_names, target, options),
+                None => fill::learn(&self.input_names, &target.examples, &target.sample, options)
+                    .map_err(Error::from),
+            };
             if self.is_lines {
                 return outcome;
             }

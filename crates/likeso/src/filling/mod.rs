@@ -3,12 +3,14 @@
 //! A [`Request`] says which columns are meant. [`Job::gather`] is the first pass, which collects the
 //! examples and a sample. A [`Run`] is the second, which fills every row and notes those to check.
 
+mod dialogue;
 mod gaps;
 mod gather;
 mod report;
 mod request;
 mod run;
 
+pub use dialogue::Dialogue;
 pub use gather::{Job, Target};
 pub use report::{conclude, show};
 pub use request::{Request, read_options_for};

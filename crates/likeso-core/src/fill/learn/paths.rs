@@ -12,7 +12,7 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::features::{F, cost};
+use super::features::cost;
 use super::pieces::Edge;
 use super::rows::{Goal, Results, Rows, members};
 use super::trace::{Constants, Read, Tracer};

@@ -132,6 +132,9 @@ impl Task {
             let Some(mistake) = mistake else { break };
             examples.push(mistake);
         }
+        if lessons.is_empty() {
+            return lessons;
+        }
         let starts = Random::new(self.rows.len() as u64).permutation(self.rows.len()).into_iter();
         let starts = starts.filter(|row| *row > 0 && !self.rows[*row].output.is_empty()).take(OTHER_STARTS);
         for mut lesson in starts.filter_map(|row| self.lesson(&[row], search::ORDINARY_FRONTIER)) {

@@ -130,7 +130,7 @@ impl<'a> Op<'a> {
             [Step::Date(step)] => QuickDate::new(step).map_or(Ending::None, Ending::Date),
             [Step::Each(list)]
                 if list.keep.is_none()
-                    && !list.reverse
+                    && !(list.reverse || list.sort || list.distinct)
                     && list.each.iter().all(is_small)
                     && list.join.len() <= SMALL =>
             {
