@@ -1,6 +1,7 @@
 //! The learners behind likeso. This crate touches no file, terminal or network.
 
 mod error;
+pub mod extract;
 pub mod fill;
 pub mod profile;
 pub mod rank;

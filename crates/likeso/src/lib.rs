@@ -6,6 +6,7 @@
 
 mod commands;
 mod error;
+pub mod extracting;
 pub mod files;
 pub mod filling;
 pub mod limits;

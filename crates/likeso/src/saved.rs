@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use likeso_core::fill;
+use likeso_core::{extract, fill};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -15,6 +15,8 @@ const SEVERAL_VERSION: u32 = 1;
 pub enum Saved {
     /// One rule for each column that was filled.
     Fill(Vec<fill::Rule>),
+    /// A rule that makes a table from text.
+    Extract(Box<extract::Rule>),
 }
 
 #[derive(Deserialize)]
@@ -41,6 +43,7 @@ impl Saved {
                 let rules = rules.iter().map(|rule| fill::Rule::from_json(rule.get()));
                 Ok(Self::Fill(rules.collect::<likeso_core::Result<_>>()?))
             }
+            ("extract", _) => Ok(Self::Extract(Box::new(extract::Rule::from_json(text)?))),
             (job, _) => Err(Error::invalid(format!(
                 "this likeso has no rule of version {} for the job {}",
                 head.version,

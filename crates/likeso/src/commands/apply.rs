@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use likeso_core::fill::Rule;
 
 use super::flags::{Checking, Destination};
+use crate::extracting::Extraction;
 use crate::filling::{self, Column, Run};
 use crate::saved::Saved;
 use crate::table::{Format, ReadOptions, Rewriter, Table};
@@ -13,7 +14,8 @@ use crate::{Error, Result, files};
 /// Run a saved rule on new data
 ///
 /// A fill rule adds its column at the end, or completes it if it is there. Several files with the
-/// same columns come out as one table, unless each is changed --in-place.
+/// same columns come out as one table, unless each is changed --in-place. An extract rule
+/// makes one table from all the texts.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   likeso apply rule.json people.csv -o filled.csv
@@ -48,7 +50,27 @@ pub fn run(args: &Args) -> Result<()> {
     }
     match Saved::load(&args.rule)? {
         Saved::Fill(rules) => args.files.chunks(batches).try_for_each(|files| fill(args, &rules, files)),
+        Saved::Extract(rule) => extract(args, &rule),
     }
+}
+
+/// Writes the records of all the files as one table.
+fn extract(args: &Args, rule: &likeso_core::extract::Rule) -> Result<()> {
+    if args.destination.in_place
+        || args.destination.highlight
+        || args.column.is_some()
+        || !args.from.is_empty()
+    {
+        return Err(Error::invalid(
+            "--in-place, --highlight, --column and --from are not for a rule that extracts",
+        ));
+    }
+    let mut extraction = Extraction::new(rule, args.destination.output.as_deref(), args.destination.to)?;
+    for path in &args.files {
+        extraction.add(&mut files::Input::open(path)?.with_encoding(args.read.encoding))?;
+    }
+    let report = rule.report(extraction.audit());
+    super::extract::conclude(extraction, &report, &args.checking)
 }
 
 /// Writes `files` as one filled table.

@@ -110,6 +110,7 @@ impl Args {
     fn request(&self) -> Result<Request> {
         let earlier = match self.rule.as_deref().map(Saved::load).transpose()? {
             Some(Saved::Fill(rules)) => rules,
+            Some(_) => return Err(Error::invalid("--rule takes a rule that `likeso fill` saved")),
             None => Vec::new(),
         };
         let example =

@@ -3,6 +3,7 @@
 
 mod apply;
 mod completions;
+mod extract;
 mod fill;
 mod flags;
 mod manual;
@@ -35,6 +36,7 @@ Exit status:
 #[derive(Subcommand)]
 enum Command {
     Fill(fill::Args),
+    Extract(extract::Args),
     Trace(trace::Args),
     Profile(profile::Args),
     Apply(apply::Args),
@@ -48,6 +50,7 @@ impl Cli {
     pub fn run(self) -> Result<()> {
         match self.command {
             Command::Fill(args) => fill::run(&args),
+            Command::Extract(args) => extract::run(&args),
             Command::Trace(args) => trace::run(&args),
             Command::Profile(args) => profile::run(&args),
             Command::Apply(args) => apply::run(&args),

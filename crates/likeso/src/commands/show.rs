@@ -34,6 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     files::protect_inputs(&[&args.rule], &[args.output.as_deref()])?;
     let text = match (Saved::load(&args.rule)?, args.language) {
         (Saved::Fill(rules), Language::English) => rules.iter().map(english).collect::<Vec<_>>().join("\n"),
+        (Saved::Extract(rule), Language::English) => terminal::harmless(&(rule.english() + "\n")),
     };
     files::write_file(args.output.as_deref(), text)
 }

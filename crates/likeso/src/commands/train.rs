@@ -12,6 +12,8 @@ use crate::{Error, Result, files, parallel, terminal};
 #[derive(clap::Args)]
 #[command(after_help = "A task is one line of JSON:
   {\"id\": \"initials\", \"rows\": [{\"in\": [\"Ada Lovelace\"], \"out\": \"AL\"}, …]}
+or, for extract:
+  {\"id\": \"stock\", \"text\": \"bolts: 40\\n…\", \"records\": [{\"part\": \"bolts\", \"count\": \"40\"}, …]}
 
 Example:
   likeso train corpus/fill/*.jsonl mine.jsonl -o weights.json
@@ -39,6 +41,14 @@ pub fn run(args: &Args) -> Result<()> {
     let inputs: Vec<_> = args.tasks.iter().map(PathBuf::as_path).collect();
     files::protect_inputs(&inputs, &[args.output.as_deref()])?;
     let lines = args.lines()?;
+    if serde_json::from_str::<serde_json::Value>(&lines[0].text)
+        .is_ok_and(|task| task.get("records").is_some())
+    {
+        let tasks = parse(&lines, likeso_core::extract::training::Task::from_json)?;
+        let sets: Vec<usize> = lines.iter().map(|line| line.file).collect();
+        let weights = crate::extracting::train(&tasks, &sets, &args.tasks, args.folds.into())?;
+        return files::write_file(args.output.as_deref(), weights.to_json());
+    }
     let tasks = parse(&lines, Task::from_json)?;
     let weights = args.train::<Fill, _, _>(&lines, &tasks, Task::lessons, SURE)?;
     files::write_file(args.output.as_deref(), weights)

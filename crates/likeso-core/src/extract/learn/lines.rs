@@ -1,0 +1,340 @@
+//! The evidence that a line starts a record: its likeness to the examples' lines, judged by how much
+//! the lines most like them vary.
+
+use super::cells::Cell;
+use super::doc::{Doc, Spot, mean, spread};
+use super::features::F;
+use super::keys::{is_marked, key_before, loosened, phrase_before};
+use crate::extract::language::{Field, Mark, Trait};
+use crate::extract::look::{indent, is_wordy, opening, symbols};
+use crate::extract::run::find::Found;
+use crate::rank::Features;
+
+const MOST_MODELS: usize = 10;
+const MOST_SEEDS: usize = 200;
+
+/// What is known of the lines before any rule is.
+pub struct Evidence<'a> {
+    doc: &'a Doc<'a>,
+    /// For each line, whether it starts a record, if the examples say.
+    pub known: Vec<Option<bool>>,
+    /// Unlike each other, some of the examples' first lines.
+    pub models: Vec<usize>,
+    /// Unlike each other, some lines that are known to start no record.
+    skipped: Vec<usize>,
+    /// The open lines that most probably start records.
+    pub seeds: Vec<usize>,
+    likeness: Vec<f32>,
+    key: Option<Key>,
+}
+
+/// The words before the first value, if they recur.
+struct Key {
+    is_marked: bool,
+    /// For each line, whether it has them.
+    lines: Vec<bool>,
+    /// The share of those lines that stand apart from the others, as in records of many lines.
+    sparseness: f32,
+}
+
+/// Plain facts about a line, to compare with the examples' lines.
+#[derive(PartialEq)]
+struct Facts<'a> {
+    indent: usize,
+    first: Option<u8>,
+    first_word: &'a str,
+    words: usize,
+    has_digit: bool,
+    /// Whether the line above is blank, a ruler or text.
+    above: (bool, bool),
+    is_above_ruler: bool,
+}
+
+fn is_ruler(text: &str) -> bool {
+    text.trim_ascii().len() > 2 && !text.bytes().any(is_wordy)
+}
+
+fn unlike_each_other(doc: &Doc, lines: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
+    let mut kept: Vec<usize> = Vec::new();
+    for line in lines {
+        let is_new = |other: &usize| {
+            doc.likeness(line, *other) < 0.95 || opening(doc.line(line)) != opening(doc.line(*other))
+        };
+        if kept.len() < most && !doc.lines[line].is_blank() && kept.iter().all(is_new) {
+            kept.push(line);
+        }
+    }
+    kept
+}
+
+impl<'a> Evidence<'a> {
+    /// `firsts` has the leftmost value in the first line of each example at work.
+    pub fn new(doc: &'a Doc<'a>, known: Vec<Option<bool>>, firsts: &[Spot]) -> Evidence<'a> {
+        let models = unlike_each_other(doc, firsts.iter().map(|spot| spot.line), MOST_MODELS);
+        let skipped = unlike_each_other(
+            doc,
+            (0..doc.len()).filter(|line| known[*line] == Some(false)),
+            3 * MOST_MODELS,
+        );
+        let likeness = (0..doc.len()).map(|line| closest(doc, line, &models)).collect();
+        let mut evidence =
+            Evidence { doc, known, models, skipped, seeds: Vec::new(), likeness, key: Key::of(doc, firsts) };
+        evidence.seeds = evidence.seeds();
+        evidence
+    }
+
+    pub fn open(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.doc.len()).filter(|line| self.known[*line].is_none() && !self.doc.lines[*line].is_blank())
+    }
+
+    fn seeds(&self) -> Vec<usize> {
+        let lines: Vec<usize> = match &self.key {
+            Some(key) if key.is_marked || key.sparseness > 0.5 => {
+                self.open().filter(|line| key.lines[*line]).collect()
+            }
+            _ => {
+                let best = self.open().map(|line| self.likeness[line]).fold(0.0, f32::max);
+                let is_close = |line: &usize| {
+                    let likeness = self.likeness[*line];
+                    likeness >= (best - 0.35).max(0.35) && likeness >= closest(self.doc, *line, &self.skipped)
+                };
+                self.open().filter(is_close).collect()
+            }
+        };
+        spread(&lines, MOST_SEEDS)
+    }
+
+    fn facts(&self, line: usize) -> Facts<'a> {
+        let (text, previous) = (self.doc.line(line), self.doc.lines[line].previous);
+        Facts {
+            indent: indent(text),
+            first: symbols(text).next(),
+            first_word: opening(text),
+            words: Mark::Word.matches(text, 0).take(64).count(),
+            has_digit: Trait::HasDigit.holds(text),
+            above: (Trait::Present.holds(previous), Trait::Worded.holds(previous)),
+            is_above_ruler: self.doc.lines.get(line + 1).is_some_and(|next| is_ruler(next.text)),
+        }
+    }
+
+    /// How the line differs from all the examples' lines, in the order of [`DIFFERENCES`].
+    fn differences(&self, line: usize, models: &[Facts]) -> [bool; DIFFERENCES.len()] {
+        let ours = self.facts(line);
+        let all = |differs: &dyn Fn(&Facts) -> bool| models.iter().all(differs);
+        [
+            all(&|theirs| ours.indent != theirs.indent),
+            all(&|theirs| ours.first != theirs.first),
+            all(&|theirs| ours.first_word != theirs.first_word),
+            all(&|theirs| ours.words != theirs.words),
+            all(&|theirs| ours.words * 3 < theirs.words * 2),
+            all(&|theirs| !ours.has_digit && theirs.has_digit),
+            all(&|theirs| ours.above != theirs.above),
+            all(&|theirs| ours.is_above_ruler && !theirs.is_above_ruler),
+        ]
+    }
+
+    /// For each open line, the features of its starting a record. `values` has each line's values by `fields`.
+    pub fn features(
+        &self,
+        fields: &[&Field],
+        values: &[Box<Found>],
+        names: &[String],
+    ) -> Vec<(usize, Features)> {
+        let doc = self.doc;
+        let models: Vec<Facts> = self.models.iter().map(|line| self.facts(*line)).collect();
+        let steadiness = |differs: &dyn Fn(usize) -> f32| {
+            (1.0 - mean(self.seeds.iter().map(|seed| differs(*seed)))).powi(2)
+        };
+        let of_seeds: Vec<_> = self.seeds.iter().map(|seed| self.differences(*seed, &models)).collect();
+        let steady: Vec<f32> = (0..DIFFERENCES.len())
+            .map(|index| (1.0 - mean(of_seeds.iter().map(|all| f32::from(all[index])))).powi(3))
+            .collect();
+        let oddness = Oddness::new(self, fields, values);
+        let field_steady: Vec<(f32, f32)> = (0..fields.len())
+            .map(|field| {
+                let lacks = |seed: usize| f32::from(oddness.of(seed, field).is_none());
+                (
+                    steadiness(&lacks),
+                    steadiness(&|seed| oddness.of(seed, field).map_or(0.0, |odd| (2.0 * odd.0).min(1.0))),
+                )
+            })
+            .collect();
+        let alignment =
+            |line: usize| self.models.iter().map(|model| doc.alignment(line, *model)).fold(0.0, f32::max);
+        let usual_alignment = mean(self.seeds.iter().map(|seed| alignment(*seed)));
+        let usual_likeness = mean(self.seeds.iter().map(|seed| self.likeness[*seed]));
+        let is_likely = |line: usize| {
+            self.known
+                .get(line)
+                .is_some_and(|known| known.unwrap_or(self.likeness[line] > usual_likeness - 0.3))
+        };
+        // In a table the line after a record is another. Elsewhere it is more of the same record.
+        let belows: Vec<usize> =
+            self.models.iter().map(|line| line + 1).filter(|line| *line < doc.len()).collect();
+        let is_table = match &self.key {
+            Some(key) if key.sparseness > 0.5 => 0.0,
+            _ => mean(self.seeds.iter().chain(&self.models).map(|line| f32::from(is_likely(line + 1)))),
+        };
+        let runs = self.runs();
+        let names: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
+
+        let describe = |line: usize| {
+            let (text, likeness) = (doc.line(line), self.likeness[line]);
+            let mut features = Features::of(F::LineBias).with(F::LineUnlike, 1.0 - likeness);
+            features.add(F::LineUnlikeSeeds, (usual_likeness - likeness).max(0.0));
+            features.add(F::LineAligned, usual_alignment * alignment(line));
+            features.add(F::LineMisaligned, (usual_alignment - alignment(line)).max(0.0));
+            features.add(F::LineLikeSkipped, (closest(doc, line, &self.skipped) - likeness).max(0.0));
+            let first_word = opening(text);
+            let opens_alike = |other: &usize| opening(doc.line(*other)) == first_word;
+            let is_skipped_word = !first_word.is_empty() && self.skipped.iter().any(opens_alike);
+            features.flag(F::LineOpensAsSkipped, is_skipped_word && !self.models.iter().any(opens_alike));
+            for ((feature, differs), steady) in
+                DIFFERENCES.iter().zip(self.differences(line, &models)).zip(&steady)
+            {
+                let scale = if matches!(feature, F::LineOtherAbove | F::LineOtherFirstWord) {
+                    1.0 - is_table
+                } else {
+                    1.0
+                };
+                features.add(*feature, f32::from(differs) * steady * scale);
+            }
+            features.flag(F::LineIsRuler, !Trait::Worded.holds(text));
+            if let Some(key) = &self.key {
+                key.describe(line, &mut features);
+            }
+            oddness.describe(line, &field_steady, &mut features);
+            let named = |field: &&&Field| {
+                let value = values[line][field.column].clone().map(|range| text[range].to_lowercase());
+                value.is_some_and(|value| value == names[field.column])
+            };
+            features.add(
+                F::LineHasNames,
+                (fields.iter().filter(named).count() as f32 / fields.len().min(3) as f32).min(1.0),
+            );
+            let below = if line + 1 < doc.len() { closest(doc, line + 1, &belows) } else { 0.5 };
+            features.add(
+                if below > 0.5 { F::LineLikeBelow } else { F::LineOtherBelow },
+                (1.0 - is_table) * (2.0 * below - 1.0).abs(),
+            );
+            let neighbours = u8::from(is_likely(line + 1)) + u8::from(line > 0 && is_likely(line - 1));
+            features.add(F::LineAmongSeeds, is_table * f32::from(neighbours == 2));
+            features.add(F::LineAlone, is_table * f32::from(neighbours == 0));
+            features.add(F::LineInRun, is_table * f32::from(runs[line]));
+            (line, features)
+        };
+        self.open().map(describe).collect()
+    }
+
+    /// For each line, whether it stands in an unbroken run of text with an example.
+    fn runs(&self) -> Vec<bool> {
+        let mut runs = vec![false; self.doc.len()];
+        for model in &self.models {
+            let lines = (*model..self.doc.len()).take_while(|line| Trait::Worded.holds(self.doc.line(*line)));
+            lines.for_each(|line| runs[line] = true);
+        }
+        runs
+    }
+}
+
+const DIFFERENCES: [F; 8] = [
+    F::LineOtherIndent,
+    F::LineOtherOpening,
+    F::LineOtherFirstWord,
+    F::LineOtherWords,
+    F::LineFewWords,
+    F::LineLacksDigits,
+    F::LineOtherAbove,
+    F::LineAboveRuler,
+];
+
+/// A line's likeness to the most similar of these, by shape and by columns.
+fn closest(doc: &Doc, line: usize, others: &[usize]) -> f32 {
+    let likeness = |other: &usize| {
+        let shape = doc.likeness(line, *other);
+        shape.max((shape + doc.alignment(line, *other)) / 2.0)
+    };
+    others.iter().map(likeness).fold(0.0, f32::max)
+}
+
+impl Key {
+    fn of(doc: &Doc, firsts: &[Spot]) -> Option<Key> {
+        let before = doc.around(firsts[0]).0;
+        let whole = Some(before.trim_ascii()).filter(|text| text.len() < 60 && !text.is_empty());
+        let starts = |text: &str| (Trait::Starts(loosened(text)), is_marked(text));
+        let has = |text: &str| (Trait::Has(loosened(text)), is_marked(text));
+        let tests = [whole.map(starts), phrase_before(before).map(has), key_before(before).map(has)];
+        tests.into_iter().flatten().find_map(|(test, is_marked)| {
+            let lines: Vec<bool> = doc.lines.iter().map(|line| test.holds(line.text)).collect();
+            let with_key = || (0..lines.len()).filter(|line| lines[*line]);
+            let is_apart =
+                |line: usize| lines.get(line + 1) != Some(&true) && (line == 0 || !lines[line - 1]);
+            let sparseness = mean(with_key().map(|line| f32::from(is_apart(line))));
+            let recurs = firsts.iter().all(|spot| lines[spot.line]) && with_key().count() > 1;
+            recurs.then_some(Key { is_marked, lines, sparseness })
+        })
+    }
+
+    fn describe(&self, line: usize, features: &mut Features) {
+        if self.lines[line] {
+            features.add(F::LineHasKey, 1.0);
+            features.add(F::LineHasSparseKey, self.sparseness);
+        } else {
+            features.add(if self.is_marked { F::LineLacksMarkedKey } else { F::LineLacksBareKey }, 1.0);
+            features.add(F::LineLacksSparseKey, self.sparseness);
+        }
+    }
+}
+
+/// How far each line's values are from the examples'.
+struct Oddness<'a> {
+    doc: &'a Doc<'a>,
+    columns: Vec<usize>,
+    values: &'a [Box<Found>],
+    /// For each field, its values in the examples, and whether one of them lacks it.
+    models: Vec<(Vec<Cell<'a>>, bool)>,
+}
+
+impl<'a> Oddness<'a> {
+    fn new(evidence: &Evidence<'a>, fields: &[&Field], values: &'a [Box<Found>]) -> Oddness<'a> {
+        let columns: Vec<usize> = fields.iter().map(|field| field.column).collect();
+        let mut oddness = Oddness { doc: evidence.doc, columns, values, models: Vec::new() };
+        for field in 0..fields.len() {
+            let cells: Vec<Cell> =
+                evidence.models.iter().filter_map(|line| oddness.cell(*line, field)).collect();
+            let is_optional = cells.len() < evidence.models.len();
+            oddness.models.push((cells, is_optional));
+        }
+        oddness
+    }
+
+    fn cell(&self, line: usize, field: usize) -> Option<Cell<'a>> {
+        let range = self.values[line][self.columns[field]].clone().filter(|range| !range.is_empty())?;
+        Some(Cell::new(self.doc, Spot::new(line, range), (None, None)))
+    }
+
+    /// The distance of a line's value from the nearest example's, and whether other symbols touch it.
+    fn of(&self, line: usize, field: usize) -> Option<(f32, bool)> {
+        let (cell, models) = (self.cell(line, field)?, &self.models[field].0);
+        let distance = models.iter().map(|model| cell.kind.distance(&model.kind)).fold(1.0, f32::min);
+        Some((distance, models.iter().all(|model| model.sides != cell.sides)))
+    }
+
+    fn describe(&self, line: usize, steady: &[(f32, f32)], features: &mut Features) {
+        let all: Vec<Option<(f32, bool)>> =
+            (0..self.columns.len()).map(|field| self.of(line, field)).collect();
+        let lacks = |field: usize| f32::from(all[field].is_none() && !self.models[field].1) * steady[field].0;
+        let odd = |field: usize| all[field].map_or(0.0, |(distance, _)| distance * steady[field].1);
+        let fields = || 0..all.len();
+        features.add(F::LineLacksFields, mean(fields().map(lacks)));
+        features.flag(F::LineLacksAll, all.iter().all(Option::is_none));
+        features.add(F::LineOddFields, mean(fields().filter(|field| all[*field].is_some()).map(odd)));
+        features.add(F::LineOddestField, fields().map(odd).fold(0.0, f32::max));
+        features.add(F::LineOddFirstField, odd(0).max(lacks(0)));
+        features.add(F::LineOddEdges, mean(all.iter().flatten().map(|(_, is_odd)| f32::from(*is_odd))));
+        features.add(
+            F::LineFieldsFit,
+            mean(all.iter().map(|odd| f32::from(odd.is_some_and(|odd| odd.0 < 0.05)))),
+        );
+    }
+}

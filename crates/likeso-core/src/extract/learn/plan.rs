@@ -1,0 +1,347 @@
+//! One reading of the examples, worked out in full: the lines that start records, and a field for each column.
+//!
+//! Each depends on the other. So fields are first learned on the lines most like the examples', which
+//! helps to select the records, and are then learned again on those.
+
+use rustc_hash::FxHashSet;
+
+use super::column::{Candidate, Column, Hits, Row};
+use super::doc::{Doc, Spot, mean, spread};
+use super::features::F;
+use super::lines::Evidence;
+use super::place::{Placed, edges_cost};
+use super::select::{Selection, select};
+use crate::extract::Examples;
+use crate::extract::language::{Field, Place, Program};
+use crate::extract::run::find::Found;
+use crate::rank::{Choice, Features, Model};
+
+const SEED_ROWS: usize = 16;
+const MOST_ROWS: usize = 72;
+/// The search starts with so many examples, and adds those that its result gets wrong.
+const FIRST_EXAMPLES: usize = 8;
+const MOST_ROUNDS: usize = 12;
+
+/// The examples with their places, and the line at which each starts.
+pub struct Reading<'a> {
+    pub doc: &'a Doc<'a>,
+    pub examples: &'a Examples,
+    pub placed: &'a [Placed],
+    pub leads: Vec<usize>,
+    pub model: &'a Model,
+}
+
+/// A column's frontier, and the choice among it.
+#[derive(Debug, Clone)]
+pub struct Solved {
+    pub candidates: Vec<Candidate>,
+    pub choice: Choice,
+    pub field: Field,
+    /// The first line of each row that the candidates were run on.
+    pub leads: Vec<usize>,
+}
+
+impl Solved {
+    pub fn best(&self) -> &Candidate {
+        &self.candidates[self.choice.best()]
+    }
+}
+
+/// A program that fits the examples, with the evidence that it was chosen by.
+#[derive(Debug, Clone)]
+pub struct Plan {
+    pub program: Program,
+    pub selection: Selection,
+    /// The features of each line that the examples leave open.
+    pub lines: Vec<(usize, Features)>,
+    pub columns: Vec<Solved>,
+    /// Each record's first line and values.
+    pub records: Vec<(usize, Vec<String>)>,
+}
+
+/// Why a reading gave no plan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Failure {
+    Records,
+    Column(usize),
+}
+
+impl Reading<'_> {
+    pub fn plan(&self) -> Result<Plan, Failure> {
+        let count = self.leads.len();
+        let mut working: Vec<usize> =
+            (0..count).filter(|index| index + 3 >= count || *index < FIRST_EXAMPLES - 3).collect();
+        for column in 0..self.examples.columns.len() {
+            let shows = |index: &usize| self.placed[*index].spots[column].is_some();
+            if !working.iter().any(shows) && working.len() < 64 - MOST_ROUNDS {
+                working.extend((0..count).find(shows));
+            }
+        }
+        let (mut known, mut failure) = (self.known_lines(), Failure::Records);
+        for _ in 0..MOST_ROUNDS {
+            working.sort_unstable();
+            let plan = self.attempt(&working, known.clone())?;
+            let mut struck =
+                plan.records.iter().filter(|(_, values)| self.examples.not.contains(values)).peekable();
+            let mut is_done = struck.peek().is_none();
+            for (line, _) in struck {
+                known[*line] =
+                    Some(if known[*line].is_none() { false } else { return Err(Failure::Records) });
+            }
+            if let Some((index, column)) = self.first_mistake(&plan) {
+                (failure, is_done) = (Failure::Column(column), false);
+                if working.contains(&index) {
+                    break;
+                }
+                working.push(index);
+            }
+            if is_done {
+                return Ok(plan);
+            }
+        }
+        Err(failure)
+    }
+
+    fn first_mistake(&self, plan: &Plan) -> Option<(usize, usize)> {
+        self.leads.iter().zip(&self.examples.records).enumerate().find_map(|(index, (lead, wanted))| {
+            let Ok(found) = plan.records.binary_search_by_key(lead, |(line, _)| *line) else {
+                return Some((index, 0));
+            };
+            Some((index, wanted.iter().zip(&plan.records[found].1).position(|(a, b)| a != b)?))
+        })
+    }
+
+    fn known_lines(&self) -> Vec<Option<bool>> {
+        let mut known = vec![None; self.doc.len()];
+        if let Some(last) = self.examples.first.checked_sub(1) {
+            known[..self.leads[last]].fill(Some(false));
+        }
+        for ((placed, lead), record) in self.placed.iter().zip(&self.leads).zip(&self.examples.records) {
+            let last_line =
+                |(spot, value): (&Option<Spot>, &String)| Some((*spot)?.line + value.matches('\n').count());
+            let last = placed.spots.iter().zip(record).filter_map(last_line).max().unwrap_or(0);
+            known[placed.lines().min().unwrap_or(*lead)..=last.min(self.doc.len() - 1)]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(offset, line)| {
+                    // Between a heading and a record there may be other records.
+                    if offset == 0 || placed.lines().min().unwrap_or(0) + offset > *lead {
+                        *line = Some(false);
+                    }
+                });
+        }
+        self.leads.iter().for_each(|lead| known[*lead] = Some(true));
+        known
+    }
+
+    fn attempt(&self, working: &[usize], known: Vec<Option<bool>>) -> Result<Plan, Failure> {
+        let order = self.order(working);
+        let in_first_line = |column: &usize| {
+            working.iter().all(|index| {
+                self.placed[*index].spots[*column].is_none_or(|spot| spot.line == self.leads[*index])
+            })
+        };
+        let (heads, others): (Vec<usize>, Vec<usize>) = order.iter().copied().partition(in_first_line);
+        let first_spot = |index: &usize| {
+            self.placed[*index].spots.iter().flatten().filter(|spot| spot.line == self.leads[*index]).min()
+        };
+        let firsts: Vec<Spot> = working.iter().filter_map(first_spot).copied().collect();
+        let evidence = Evidence::new(self.doc, known, &firsts);
+
+        let mut is_lead: Vec<bool> = evidence.known.iter().map(|known| *known == Some(true)).collect();
+        evidence.seeds.iter().for_each(|seed| is_lead[*seed] = true);
+        let rows = self.rows(working, &is_lead, SEED_ROWS);
+        // A value that runs on needs the true records, so the first pass may fail where the second does not.
+        let runs_on =
+            |column: &usize| self.examples.records.iter().any(|record| record[*column].contains('\n'));
+        let short: Vec<usize> = heads.iter().copied().filter(|column| !runs_on(column)).collect();
+        let mut columns = self.columns(&short, &order, &rows, &is_lead, &[], true)?;
+        let (first_selection, _) = self.select(&evidence, &columns)?;
+
+        let rows = self.rows(working, &first_selection.is_lead, MOST_ROWS);
+        let drafts: Vec<Field> = columns.iter().map(|solved| solved.field.clone()).collect();
+        columns = self.columns(&heads, &order, &rows, &first_selection.is_lead, &drafts, true)?;
+        let (selection, lines) = self.select(&evidence, &columns)?;
+
+        if !others.is_empty() {
+            let rows = self.rows(working, &selection.is_lead, MOST_ROWS);
+            let settled: Vec<Field> = columns.iter().map(|solved| solved.field.clone()).collect();
+            columns.extend(self.columns(&others, &order, &rows, &selection.is_lead, &settled, false)?);
+        }
+        let fields = columns.iter().map(|solved| solved.field.clone()).collect();
+        let program = Program { split: self.doc.split.clone(), starts: selection.starts.clone(), fields };
+        let records = super::outcome::records(self.doc, &program, &self.examples.columns);
+        Ok(Plan { program, selection, lines, columns, records })
+    }
+
+    /// The columns that have values, in the order in which those stand.
+    fn order(&self, working: &[usize]) -> Vec<usize> {
+        let mut order: Vec<usize> = Vec::new();
+        for index in working {
+            let spots = self.placed[*index].spots.iter().enumerate();
+            let mut spots: Vec<(Spot, usize)> =
+                spots.filter_map(|(column, spot)| Some(((*spot)?, column))).collect();
+            spots.sort_unstable();
+            let mut next = 0;
+            for (_, column) in spots {
+                let position = order.iter().position(|known| *known == column);
+                if position.is_none() {
+                    order.insert(next, column);
+                }
+                next = position.unwrap_or(next) + 1;
+            }
+        }
+        order
+    }
+
+    /// The examples at work, and up to `most` other records: some at even steps, and the most unusual.
+    fn rows(&self, working: &[usize], is_lead: &[bool], most: usize) -> Vec<Row> {
+        let leads: Vec<usize> = (0..is_lead.len()).filter(|line| is_lead[*line]).collect();
+        let mut kept: FxHashSet<usize> =
+            spread(&leads, if leads.len() > most { most / 2 } else { most }).into_iter().collect();
+        if leads.len() > most {
+            let likeness =
+                |one: usize, other: usize| self.doc.likeness(one, other) + self.doc.alignment(one, other);
+            let mut nearest: Vec<f32> = leads.iter().map(|line| likeness(*line, self.leads[0])).collect();
+            for _ in 0..if most > SEED_ROWS { most / 2 } else { 0 } {
+                let furthest =
+                    (0..leads.len()).min_by(|a, b| nearest[*a].total_cmp(&nearest[*b])).unwrap_or(0);
+                kept.insert(leads[furthest]);
+                nearest
+                    .iter_mut()
+                    .zip(&leads)
+                    .for_each(|(near, line)| *near = near.max(likeness(*line, leads[furthest])));
+            }
+        }
+        let row = |(index, lead): (usize, &usize)| {
+            let example = working.iter().copied().find(|example| self.leads[*example] == *lead);
+            let end = leads.get(index + 1).copied().unwrap_or(is_lead.len());
+            let floor = index.checked_sub(1).map_or(0, |before| leads[before] + 1);
+            (example.is_some() || kept.contains(lead)).then_some(Row { lead: *lead, end, floor, example })
+        };
+        leads.iter().enumerate().filter_map(row).collect()
+    }
+
+    /// Learns these columns in turn. `known` has fields for first lines, which are drafts if `in_first_line`.
+    fn columns(
+        &self,
+        wanted: &[usize],
+        order: &[usize],
+        rows: &[Row],
+        is_lead: &[bool],
+        known: &[Field],
+        in_first_line: bool,
+    ) -> Result<Vec<Solved>, Failure> {
+        let (doc, width) = (self.doc, self.examples.columns.len());
+        let mut table: Vec<Hits> = vec![Vec::new(); width];
+        for row in rows {
+            let values = self.values_in(row.lead, known.iter());
+            for (column, hits) in table.iter_mut().enumerate() {
+                let found = values[column]
+                    .clone()
+                    .filter(|range| !range.is_empty())
+                    .map(|range| Spot::new(row.lead, range));
+                hits.push(row.example.map_or(found, |example| self.placed[example].spots[column]));
+            }
+        }
+        let open = || rows.iter().filter(|row| row.example.is_none());
+        let gutters = gutters(doc, rows);
+        let mut settled: Vec<usize> =
+            known.iter().filter(|_| !in_first_line).map(|field| field.column).collect();
+        let mut solved = Vec::new();
+        for &index in wanted {
+            let position = order.iter().position(|column| *column == index).unwrap_or(0);
+            let model_line = table[index]
+                .iter()
+                .zip(rows)
+                .find_map(|(hit, row)| Some((hit.filter(|_| row.example.is_some())?.line, row.lead)));
+            let (line, lead) = model_line.unwrap_or_default();
+            let level = |row: &Row| (row.lead + line).saturating_sub(lead).min(doc.len() - 1);
+            let value = |(row, example): (usize, &Row)| {
+                Some((row, self.examples.records[example.example?][index].as_str()))
+            };
+            let column = Column {
+                doc,
+                rows,
+                is_lead,
+                index,
+                name: &self.examples.columns[index],
+                wanted: rows.iter().enumerate().filter_map(value).collect(),
+                struck: self
+                    .examples
+                    .not
+                    .iter()
+                    .filter(|_| width == 1)
+                    .map(|record| record[0].as_str())
+                    .collect(),
+                table: &table,
+                settled: &settled,
+                sides: (order[..position].iter().rev().copied().collect(), order[position + 1..].to_vec()),
+                is_first_line: in_first_line,
+                alignment: mean(open().map(|row| doc.alignment(level(row), line))),
+                gutters: if in_first_line { &gutters } else { &[] },
+            };
+            let candidates = column.frontier(self.model);
+            if candidates.is_empty() {
+                return Err(Failure::Column(index));
+            }
+            let choice = self.model.choose(candidates.iter().map(|candidate| &candidate.behaviour));
+            let best = &candidates[choice.best()];
+            let field = best.fields[self.model.best_program(&best.behaviour)].clone();
+            table[index].clone_from(&best.hits);
+            if !in_first_line && field.place != Place::First || in_first_line {
+                settled.push(index);
+            }
+            solved.push(Solved {
+                candidates,
+                choice,
+                field,
+                leads: rows.iter().map(|row| row.lead).collect(),
+            });
+        }
+        Ok(solved)
+    }
+
+    fn values_in<'f>(&self, line: usize, fields: impl Iterator<Item = &'f Field>) -> Box<Found> {
+        let mut found: Box<Found> = vec![None; self.examples.columns.len()].into();
+        for field in fields {
+            found[field.column] = field.find(&self.doc.lines[line], &found).map(|(range, _)| range);
+        }
+        found
+    }
+
+    fn select(
+        &self,
+        evidence: &Evidence,
+        columns: &[Solved],
+    ) -> Result<(Selection, Vec<(usize, Features)>), Failure> {
+        let fields: Vec<&Field> = columns.iter().map(|solved| &solved.field).collect();
+        let values: Vec<Box<Found>> =
+            (0..self.doc.len()).map(|line| self.values_in(line, fields.iter().copied())).collect();
+        let mut lines = evidence.features(&fields, &values, &self.examples.columns);
+        for record in &self.examples.not {
+            let shown = || fields.iter().map(|field| &record[field.column]).filter(|value| !value.is_empty());
+            let holds = |line: usize, value: &str| {
+                self.doc.find(value, line..line + 1).any(|spot| edges_cost(self.doc, spot) < 3.0)
+            };
+            let struck: Vec<usize> =
+                (0..lines.len()).filter(|index| shown().all(|value| holds(lines[*index].0, value))).collect();
+            struck.iter().for_each(|index| lines[*index].1.add(F::LineIsStruck, 1.0 / struck.len() as f32));
+        }
+        let odds: Vec<(usize, f32)> =
+            lines.iter().map(|(line, features)| (*line, self.model.score(features) as f32)).collect();
+        Ok((select(self.doc, evidence, &values, &odds).ok_or(Failure::Records)?, lines))
+    }
+}
+
+/// For each character column, whether nearly all the rows' first lines leave it blank.
+fn gutters(doc: &Doc, rows: &[Row]) -> Vec<bool> {
+    let mut inked: Vec<usize> = Vec::new();
+    for row in rows {
+        for (column, _) in doc.line(row.lead).chars().take(1000).enumerate().filter(|(_, c)| *c != ' ') {
+            inked.resize(inked.len().max(column + 2), 0);
+            inked[column] += 1;
+        }
+    }
+    inked.into_iter().map(|count| count * 25 <= rows.len()).collect()
+}

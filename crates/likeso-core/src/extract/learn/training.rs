@@ -1,0 +1,239 @@
+//! Fits the weights to tasks, which are texts with all their records, and measures them as a user
+//! would meet them.
+
+use serde::Deserialize;
+
+use super::features::{D, F};
+use super::search::{self, Plans};
+use super::{Weights, doubt, solve};
+use crate::extract::{Examples, Sample};
+use crate::rank::{Behaviour, Case, Family, Features, Model, train_doubt, train_ranking};
+use crate::{Error, Result};
+
+/// A user gives up after so many examples.
+pub const MOST_CORRECTIONS: usize = 5;
+/// So many lines of each kind are learned from in each lesson.
+const MOST_LINES: usize = 12;
+
+/// A text with every record known.
+#[derive(Debug, Clone)]
+pub struct Task {
+    /// Its name.
+    pub id: String,
+    /// The text.
+    pub text: String,
+    /// All its records.
+    pub answer: Examples,
+}
+
+/// What one task teaches.
+#[derive(Debug, Clone, Default)]
+pub struct Lessons {
+    /// Choices of lines, columns and plans, with their answers.
+    cases: Vec<Case>,
+    /// For each round, the features of its doubt, and whether the table was right.
+    doubts: Vec<(Features, bool)>,
+    /// The number of corrections after which the table was right, counting the first example.
+    pub needed: Option<usize>,
+}
+
+impl Task {
+    /// Reads `{"id": "…", "text": "…", "records": [{"name": "…"}]}`, where `null` is an empty value.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if the text is no such task, or has fewer than two records.
+    pub fn from_json(line: &str) -> Result<Task> {
+        #[derive(Deserialize)]
+        struct Line {
+            id: String,
+            text: String,
+            records: Vec<Pairs>,
+        }
+        let Line { id, text, records } = serde_json::from_str(line)
+            .map_err(|error| Error::Invalid(format!("this is not an extract task: {error}")))?;
+        let columns: Vec<String> =
+            records.first().into_iter().flat_map(|first| &first.0).map(|(name, _)| name.clone()).collect();
+        let values = |record: &Pairs| {
+            let value = |name: &String| {
+                record.0.iter().find(|(key, _)| key == name).and_then(|(_, value)| value.clone())
+            };
+            columns.iter().map(|name| value(name).unwrap_or_default()).collect()
+        };
+        let (records, first) = (records.iter().map(values).collect(), records.len());
+        let answer = Examples { columns, records, first, not: Vec::new() }.tidied();
+        if answer.records.len() < 2 {
+            return Err(Error::Invalid(format!("the task {id} needs two or more records")));
+        }
+        Ok(Task { id, text, answer })
+    }
+
+    /// Plays a user who types the first record and then corrects the first mistake, up to `most` times.
+    pub fn play(&self, model: &Model, most: usize) -> Lessons {
+        let wanted = &self.answer.records;
+        let (mut shown, mut not, mut lessons) = (vec![0], Vec::new(), Lessons::default());
+        for round in 1..=most.min(wanted.len() - 1) {
+            let first = shown.iter().enumerate().take_while(|(index, shown)| index == *shown).count();
+            let records = shown.iter().map(|index| wanted[*index].clone()).collect();
+            let examples =
+                Examples { columns: self.answer.columns.clone(), records, first, not: not.clone() };
+            let sample = Sample::of(&self.text, &examples);
+            let mut got = Vec::new();
+            if let Ok(plans) = solve(&sample, &examples, model) {
+                got = plans.best().plan.records.iter().map(|(_, values)| values.clone()).collect();
+                lessons.cases.extend(self.cases(&plans, if round == 1 { 1.0 } else { 0.5 }));
+                lessons.doubts.push((doubt::features(&plans, &examples, model), got == *wanted));
+            }
+            let Some(at) = (0..got.len().max(wanted.len())).find(|at| got.get(*at) != wanted.get(*at)) else {
+                lessons.needed = Some(round);
+                break;
+            };
+            match (wanted.get(at), got.get(at)) {
+                (want, Some(have))
+                    if !wanted.contains(have) && want.is_none_or(|want| got[at..].contains(want)) =>
+                {
+                    not.push(have.clone())
+                }
+                (Some(want), _)
+                    if !got.contains(want)
+                        && wanted.iter().filter(|record| *record == want).count() == 1
+                        && !shown.contains(&at) =>
+                {
+                    shown.push(at)
+                }
+                _ => shown.extend(0..wanted.len().min(at.max(first) + 1)),
+            }
+            shown.sort_unstable();
+            shown.dedup();
+            if shown.len() == wanted.len() {
+                break;
+            }
+        }
+        lessons
+    }
+
+    fn cases(&self, plans: &Plans, weight: f64) -> Vec<Case> {
+        let wanted = &self.answer.records;
+        let merit = |found: &search::Found| {
+            let is_wanted = |(_, values): &&(usize, Vec<String>)| wanted.contains(values);
+            2 * found.plan.records.iter().filter(is_wanted).count() as i64 - found.plan.records.len() as i64
+        };
+        let merits: Vec<i64> = plans.plans.iter().map(merit).collect();
+        let best = (0..merits.len()).rev().max_by_key(|index| merits[*index]).unwrap_or(0);
+        let behaviours = plans.plans.iter().map(|found| found.behaviour.clone()).collect();
+        let mut cases = vec![Case {
+            behaviours,
+            right: merits.iter().map(|merit| *merit == merits[best]).collect(),
+            weight,
+        }];
+
+        let (found, doc) = (&plans.plans[best], &plans.docs[plans.plans[best].doc]);
+        let is_right = found.plan.records.iter().map(|(_, values)| values).eq(wanted);
+        let own = is_right.then(|| found.plan.records.iter().map(|(line, _)| *line).collect());
+        let Some(leads) =
+            own.or_else(|| search::leads(&search::placements(doc, &self.answer)[0], found.lead_column))
+        else {
+            return cases;
+        };
+        for solved in &found.plan.columns {
+            let answers = || {
+                solved
+                    .leads
+                    .iter()
+                    .map(|lead| Some(wanted[leads.binary_search(lead).ok()?][solved.field.column].as_str()))
+            };
+            let fits = |(hit, answer): (&Option<super::doc::Spot>, Option<&str>)| {
+                answer.is_none_or(|answer| {
+                    hit.map_or("", |spot| doc.value(spot)) == super::place::first_line(answer)
+                })
+            };
+            let right = solved
+                .candidates
+                .iter()
+                .map(|candidate| candidate.hits.iter().zip(answers()).all(fits))
+                .collect();
+            let behaviours = solved.candidates.iter().map(|candidate| candidate.behaviour.clone()).collect();
+            cases.push(Case { behaviours, right, weight: weight / (found.plan.columns.len() as f64).sqrt() });
+        }
+        cases.extend(line_cases(&found.plan.lines, &leads, weight));
+        cases
+    }
+}
+
+/// The lines of each kind that the hand-set costs find hardest, and some others, each as a choice of two.
+fn line_cases(lines: &[(usize, Features)], leads: &[usize], weight: f64) -> Vec<Case> {
+    let mut cases = Vec::new();
+    for is_lead in [true, false] {
+        let mut kind: Vec<&Features> = lines
+            .iter()
+            .filter(|(line, _)| leads.binary_search(line).is_ok() == is_lead)
+            .map(|(_, features)| features)
+            .collect();
+        let ease = |features: &Features| features.cost(F::TABLE) * if is_lead { -1.0 } else { 1.0 };
+        kind.sort_by(|a, b| ease(a).total_cmp(&ease(b)));
+        let (hard, rest) = kind.split_at(kind.len().min(MOST_LINES / 3));
+        for features in hard.iter().copied().chain(super::doc::spread(rest, MOST_LINES * 2 / 3)) {
+            let choice = |shared: Features| Behaviour { shared, programs: vec![Features::default()] };
+            let behaviours = vec![choice(features.clone()), choice(Features::default())];
+            cases.push(Case { behaviours, right: vec![is_lead, !is_lead], weight: weight * 0.3 });
+        }
+    }
+    cases
+}
+
+/// A JSON object with its keys in their order.
+struct Pairs(Vec<(String, Option<String>)>);
+
+impl<'de> Deserialize<'de> for Pairs {
+    fn deserialize<R: serde::Deserializer<'de>>(reader: R) -> std::result::Result<Pairs, R::Error> {
+        struct Visitor;
+        impl<'de> serde::de::Visitor<'de> for Visitor {
+            type Value = Pairs;
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a record")
+            }
+            fn visit_map<M: serde::de::MapAccess<'de>>(
+                self,
+                mut map: M,
+            ) -> std::result::Result<Pairs, M::Error> {
+                std::iter::from_fn(|| map.next_entry().transpose())
+                    .collect::<std::result::Result<_, _>>()
+                    .map(Pairs)
+            }
+        }
+        reader.deserialize_map(Visitor)
+    }
+}
+
+/// The ranking before any training.
+pub fn hand_set() -> Model {
+    Model::hand_set(F::TABLE)
+}
+
+/// Fits the ranking to lessons.
+pub fn fit_ranking<'a>(lessons: impl Iterator<Item = &'a Lessons>) -> Model {
+    let cases: Vec<&Case> = lessons.flat_map(|lessons| &lessons.cases).collect();
+    train_ranking(&cases, &hand_set(), |_| true)
+}
+
+/// Fits a ranking that has only these families of features, from no hand-set costs, as in the paper's Figure 3.
+/// The features of the input stay, since no line could be selected without them.
+pub fn fit_families<'a>(lessons: impl Iterator<Item = &'a Lessons>, families: &[Family]) -> Model {
+    let cases: Vec<&Case> = lessons.flat_map(|lessons| &lessons.cases).collect();
+    let is_kept =
+        |index: usize| F::TABLE[index].family == Family::Input || families.contains(&F::TABLE[index].family);
+    let table: Vec<_> = (0..)
+        .zip(F::TABLE)
+        .map(|(index, spec)| crate::rank::Spec {
+            cost: if is_kept(index) { spec.cost } else { 0.0 },
+            ..*spec
+        })
+        .collect();
+    train_ranking(&cases, &Model::hand_set(&table), is_kept)
+}
+
+/// Joins a ranking with a model of doubt, fitted to lessons that were played without their own tasks' weights.
+pub fn with_doubt<'a>(ranking: Model, played: impl Iterator<Item = &'a Lessons>) -> Weights {
+    let outcomes: Vec<_> =
+        played.flat_map(|lessons| &lessons.doubts).map(|(features, right)| (features, *right, 1.0)).collect();
+    Weights::new(ranking, train_doubt(&outcomes, &Model::hand_set(D::TABLE)))
+}
