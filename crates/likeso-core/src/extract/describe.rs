@@ -119,6 +119,7 @@ impl Mark {
             Mark::Like(skeleton) => return format!("word shaped like {}", quoted(skeleton)),
             Mark::Word => "word",
             Mark::Cell => "cell",
+            Mark::Name => "word with a letter",
             Mark::Digits => "run of digits",
             Mark::Number => "number",
             Mark::Letters => "run of letters",

@@ -136,6 +136,8 @@ pub enum Mark {
     Word,
     /// Words with single spaces between them.
     Cell,
+    /// A word with a letter in it.
+    Name,
     /// Digits.
     Digits,
     /// A number, with its sign and its decimals.

@@ -179,10 +179,9 @@ fn steady_tokens(rows: &[Vec<&str>], named: usize) -> usize {
     }
     // Free text starts after the last token that is marked in most records: by a digit, capitals, a key or a bracket.
     let is_marked = |token: &str| {
-        token.len() > 0
-            && (!token.bytes().any(|byte| byte.is_ascii_lowercase())
-                || token.contains([':', '=', '[', '"', '.'])
-                || opening(token).len() < token.len())
+        !token.bytes().any(|byte| byte.is_ascii_lowercase())
+            || token.contains([':', '=', '[', '"', '.'])
+            || opening(token).len() < token.len()
     };
     (0..least)
         .rev()

@@ -2,18 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::column::{Column, Hits};
+use super::column::{Column, Hits, Row};
 use super::doc::{Doc, Spot, ln, mean};
 use super::features::F;
-use super::keys::key_before;
+use super::keys::{key_before, loosened, phrase_before};
 use crate::extract::language::Mark;
 use crate::extract::look::{Kind, hash, indent, is_blank, is_wordy, opening, skeleton, symbol};
 use crate::rank::Features;
 
 /// The features that count single values. Each has a bit in a value's flags.
-const FLAGS: [F; 27] = [
+const FLAGS: [F; 30] = [
     F::Empty,
     F::EmptyLeavesText,
+    F::KeyIsAbsent,
+    F::ColumnsAreBlank,
+    F::LeftAtKey,
     F::OtherShape,
     F::OtherSkeleton,
     F::NewSymbols,
@@ -179,27 +182,51 @@ impl<'a> Describer<'a> {
         });
         let key_share = models.first().and_then(|model| model.key).map_or(0.0, |key| {
             let holds = |line: usize| doc.line(line).contains(opening(key));
-            let in_row = |row: &super::column::Row| {
-                (row.lead..row.end).take(if column.is_first_line { 1 } else { 200 }).any(holds)
-            };
+            let in_row =
+                |row: &Row| (row.lead..row.end).take(if column.is_first_line { 1 } else { 200 }).any(holds);
             mean(column.rows.iter().filter(|row| row.example.is_none()).map(|row| f32::from(in_row(row))))
         });
         let has_empty_example = column.wanted.iter().any(|(_, value)| value.is_empty());
         Describer { column, models, key_share, has_empty_example, known: FxHashMap::default() }
     }
 
+    /// What excuses a row's having no value, and what speaks against it.
+    fn empty_flags(&self, row: usize) -> u32 {
+        let (column, (left, right)) = (self.column, self.column.neighbours(row));
+        let Some(model) = self.models.first() else { return 1 };
+        let Row { lead, end, .. } = column.rows[row];
+        let (line, blank) = (column.doc.line(lead), Some(hash([].into_iter())));
+        let between = line.get(left.map_or(0, |spot| spot.end)..right.map_or(line.len(), |spot| spot.start));
+        let fills_gap = |cell: &Cell| cell.gaps.0 == blank && (cell.gaps.1 == blank || cell.ends_line);
+        let leaves_text =
+            between.is_some_and(|text| text.bytes().any(is_wordy)) && self.models.iter().all(fills_gap);
+        let has_value = |phrase: &str| {
+            let key = Mark::Text(loosened(phrase));
+            let is_followed = |line: &str| {
+                key.next(line, 0)
+                    .is_some_and(|key| line[key.end..].bytes().take(20).any(|byte| !is_blank(byte)))
+            };
+            (lead..end)
+                .take(if column.is_first_line { 1 } else { 200 })
+                .any(|line| is_followed(column.doc.line(line)))
+        };
+        let before = column.doc.around(model.spot).0;
+        let key = if column.is_first_line { key_before(before) } else { phrase_before(before) };
+        let is_keyed = key.map(has_value);
+        let is_blank = line.bytes().take(model.spot.end).skip(model.spot.start).all(is_blank);
+        let flags = [
+            true,
+            column.is_first_line && leaves_text,
+            is_keyed == Some(false),
+            column.is_first_line && is_blank,
+            is_keyed == Some(true),
+        ];
+        (0..).zip(flags).fold(0, |all, (bit, flag)| all | u32::from(flag) << bit)
+    }
+
     fn flags(&self, row: usize, hit: Option<Spot>) -> (u32, u64) {
         let (doc, (left, right)) = (self.column.doc, self.column.neighbours(row));
-        let Some(spot) = hit else {
-            let (lead, blank) = (self.column.rows[row].lead, Some(hash([].into_iter())));
-            let line = doc.line(lead);
-            let between =
-                line.get(left.map_or(0, |spot| spot.end)..right.map_or(line.len(), |spot| spot.start));
-            let fills_gap = |cell: &Cell| cell.gaps.0 == blank && (cell.gaps.1 == blank || cell.ends_line);
-            let is_left =
-                between.is_some_and(|text| text.bytes().any(is_wordy)) && self.models.iter().all(fills_gap);
-            return (1 | u32::from(self.column.is_first_line && is_left) << 1, 0);
-        };
+        let Some(spot) = hit else { return (self.empty_flags(row), 0) };
         let cell = Cell::new(doc, spot, (left, right));
         let differences =
             self.models.iter().map(|model| cell.differences(model, doc, self.column.is_first_line));
@@ -232,6 +259,7 @@ impl<'a> Describer<'a> {
         for (feature, count) in FLAGS.iter().chain([&F::Overlaps]).zip(counts) {
             let scale = match feature {
                 F::Misaligned => column.alignment * column.alignment,
+                F::ColumnsAreBlank => column.alignment,
                 F::OtherKey => self.key_share.sqrt(),
                 _ => 1.0,
             };

@@ -164,10 +164,21 @@ impl<'a> Column<'a> {
             any(&[F::StartColumn, F::StartUnderWord, F::StartUnderCell, F::EndColumn, F::EndWordsBefore]);
         let by_key = (any(&[F::StartMarkedKey]) + 0.7 * any(&[F::StartBareKey])).min(1.0)
             * (1.0 - any(&[F::KeyIsData, F::KeyHasDigits]));
-        let empty = shared.get(F::Empty);
+        let kinds = [
+            F::OtherShape,
+            F::OtherSkeleton,
+            F::NewSymbols,
+            F::NewClass,
+            F::LostClass,
+            F::Apart,
+            F::OtherFirst,
+            F::OtherLast,
+        ];
+        let (empty, odd) = (shared.get(F::Empty), kinds.iter().map(|kind| shared.get(*kind)).sum::<f32>());
         features
             .with(F::RaggedColumns, by_columns * (1.0 - self.alignment))
-            .with(F::EmptyWithKey, by_key * empty)
+            .with(F::EmptyWithKey, by_key * shared.get(F::KeyIsAbsent))
+            .with(F::OddWithKey, by_key * odd)
             .with(F::EmptyUnderColumns, by_columns * self.alignment * empty)
     }
 

@@ -83,8 +83,18 @@ pub fn lists(
 
 impl List {
     fn with(&self, piece: Piece) -> List {
-        let features =
-            self.features.plus(&piece.features).with(F::Alternative, f32::from(self.place.is_some()));
+        let gained = self
+            .hits
+            .iter()
+            .zip(&piece.hits)
+            .filter(|(ours, theirs)| ours.is_none() && theirs.is_some())
+            .count();
+        let is_memorised = gained <= (piece.right & self.open).count_ones() as usize;
+        let features = self
+            .features
+            .plus(&piece.features)
+            .with(F::Memorised, f32::from(is_memorised))
+            .with(F::Alternative, f32::from(self.place.is_some()));
         List {
             place: Some(piece.place),
             finders: self.finders.iter().cloned().chain([piece.finder]).collect(),
@@ -98,7 +108,7 @@ impl List {
 fn pieces(column: &Column, mut pool: Vec<Candidate>, model: &Model) -> Vec<Piece> {
     // A finder that leaves rows to the others is no worse for it.
     let cost = |one: &Candidate| {
-        (2.0 * f64::from(one.behaviour.shared.get(F::Empty))).mul_add(-1.0, -model.log_mass(&one.behaviour))
+        -model.log_mass(&one.behaviour) - 4.0 * f64::from(one.behaviour.shared.get(F::Empty))
     };
     pool.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
     let mut pieces: Vec<Piece> = Vec::new();

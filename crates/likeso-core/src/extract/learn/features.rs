@@ -9,26 +9,26 @@ feature_table! {
         Program {
             // The moves to a value's start.
             StartLine: 0.2, StartChained: 0.7, StartWord: 1.0, StartCell: 1.2, StartDigits: 2.4,
-            StartNumber: 2.4, StartLetters: 2.6, StartCapital: 2.8, StartKey: 3.0, StartLike: 2.0,
+            StartNumber: 2.4, StartLetters: 2.6, StartCapital: 2.8, StartName: 2.4, StartKey: 3.0, StartLike: 2.0,
             StartSymbol: 1.3, StartOwnText: 3.0, StartMarkedKey: 0.2, StartBareKey: 1.3, StartLabel: -0.4,
             StartColumn: 2.2, StartUnderWord: 1.4, StartUnderCell: 1.6, StartCount: 0.35, StartFromEnd: 0.7,
-            StartSecondMove: 0.8, KeyIsData: 2.5, KeyHasDigits: 2.0, KeyIsNamed: -1.2, KeyWords: 0.1,
+            StartSecondMove: 0.8, KeyIsData: 3.5, KeyHasDigits: 3.0, KeyIsNamed: -1.2, KeyWords: 0.1,
             KeyIsPartial: 0.6,
             // The move to its end.
-            EndLine: 0.3, EndWord: 0.6, EndCell: 0.7, EndDigits: 1.6, EndNumber: 1.5, EndLetters: 1.7,
+            EndLine: 0.3, EndWord: 0.6, EndCell: 0.7, EndDigits: 1.6, EndNumber: 1.1, EndLetters: 1.7,
             EndCapital: 2.4, EndKey: 1.1, EndLike: 2.0, EndSymbol: 0.8, EndText: 1.6, EndOwnText: 2.5,
             EndColumn: 2.0, EndWordsBefore: 1.6, EndOver: 1.6, EndStop: 1.1, EndClosing: 0.3, EndCount: 0.9,
             EndFromEnd: 0.7, EndRequired: 0.2,
             // The line that holds it, and the rest of a finder.
             PlaceBelow: 1.6, PlaceDistance: 0.5, PlaceInside: 0.0, PlacePassedOver: 1.5, PlaceHeading: 0.0,
             PlaceAbove: 0.5, Guarded: 1.0, GuardCost: 0.8, OnlyKind: 1.5, ExceptMark: 0.3, ExceptWord: 2.0,
-            Alternative: 1.5, RunsOn: 0.5, Displaced: 1.5, GutterColumns: -0.3,
+            Alternative: 1.5, Memorised: 3.0, RunsOn: 0.5, Displaced: 1.5, GutterColumns: -0.3,
             // A plan.
             PlanPlacement: 1.0, PlanNested: 1.5, PlanSplit: 2.0, PlanTests: 0.3,
         }
         Output {
             // For each, the root of the share of a column's values that differ so from the examples'.
-            Empty: 4.0, MostlyEmpty: 2.0, EmptyLeavesText: 3.0, EmptyAsShown: -2.0, OtherShape: 0.4,
+            Empty: 8.0, KeyIsAbsent: -1.5, ColumnsAreBlank: -5.5, LeftAtKey: 3.0, MostlyEmpty: 2.0, EmptyLeavesText: 3.0, EmptyAsShown: -4.0, OtherShape: 0.4,
             OtherSkeleton: 0.8, NewSymbols: 0.8, NewClass: 0.6, LostClass: 0.8, Apart: 2.0, OtherFirst: 1.0,
             OtherLast: 0.6, NewSpace: 0.8, InnerGap: 4.0, Unbalanced: 4.0, CutsWord: 6.0, OtherLeft: 2.5,
             OtherRight: 2.5, CutsCell: 2.0, LeavesTail: 2.0, Misaligned: 2.5, OtherKey: 3.0, HoldsKey: 3.0,
@@ -39,7 +39,7 @@ feature_table! {
             PlanLikeness: -2.0,
         }
         Input {
-            RaggedColumns: 3.0, EmptyWithKey: -2.5, EmptyUnderColumns: -1.5,
+            RaggedColumns: 3.0, OddWithKey: -0.5, EmptyWithKey: -5.0, EmptyUnderColumns: -0.5,
             // That a line starts a record.
             LineBias: -3.0, LineUnlike: 2.0, LineUnlikeSeeds: 4.0, LineAligned: -2.0, LineMisaligned: 2.0,
             LineLikeSkipped: 8.0, LineOpensAsSkipped: 2.5, LineLacksFields: 4.0, LineLacksAll: 4.0,

@@ -87,6 +87,16 @@ impl<'a> Evidence<'a> {
         (0..self.doc.len()).filter(|line| self.known[*line].is_none() && !self.doc.lines[*line].is_blank())
     }
 
+    /// How many lines are known to start no record, though they look just like those that do.
+    pub fn decoys(&self) -> usize {
+        let usual = mean(self.seeds.iter().map(|seed| self.likeness[*seed]));
+        let has_key = |line: usize| self.key.as_ref().is_none_or(|key| key.lines[line]);
+        let is_decoy = |line: &usize| {
+            self.known[*line] == Some(false) && has_key(*line) && self.likeness[*line] >= usual - 0.1
+        };
+        (self.models[0]..self.doc.len()).filter(is_decoy).count()
+    }
+
     fn seeds(&self) -> Vec<usize> {
         let lines: Vec<usize> = match &self.key {
             Some(key) if key.is_marked || key.sparseness > 0.5 => {
@@ -210,7 +220,7 @@ impl<'a> Evidence<'a> {
             };
             features.add(
                 F::LineHasNames,
-                (fields.iter().filter(named).count() as f32 / fields.len().min(3) as f32).min(1.0),
+                (fields.iter().filter(named).count() as f32 / fields.len().clamp(1, 3) as f32).min(1.0),
             );
             let below = if line + 1 < doc.len() { closest(doc, line + 1, &belows) } else { 0.5 };
             features.add(
@@ -260,10 +270,18 @@ fn closest(doc: &Doc, line: usize, others: &[usize]) -> f32 {
 impl Key {
     fn of(doc: &Doc, firsts: &[Spot]) -> Option<Key> {
         let before = doc.around(firsts[0]).0;
-        let whole = Some(before.trim_ascii()).filter(|text| text.len() < 60 && !text.is_empty());
+        let whole = Some(before.trim_ascii())
+            .filter(|text| (1..60).contains(&text.len()) && !Trait::HasDigit.holds(text));
+        let first_word = Some(opening(before))
+            .filter(|word| word.len() > 1 && word.len() < before.trim_ascii_start().len());
         let starts = |text: &str| (Trait::Starts(loosened(text)), is_marked(text));
         let has = |text: &str| (Trait::Has(loosened(text)), is_marked(text));
-        let tests = [whole.map(starts), phrase_before(before).map(has), key_before(before).map(has)];
+        let tests = [
+            whole.map(starts),
+            phrase_before(before).map(has),
+            key_before(before).map(has),
+            first_word.map(starts),
+        ];
         tests.into_iter().flatten().find_map(|(test, is_marked)| {
             let lines: Vec<bool> = doc.lines.iter().map(|line| test.holds(line.text)).collect();
             let with_key = || (0..lines.len()).filter(|line| lines[*line]);
@@ -327,10 +345,10 @@ impl<'a> Oddness<'a> {
         let odd = |field: usize| all[field].map_or(0.0, |(distance, _)| distance * steady[field].1);
         let fields = || 0..all.len();
         features.add(F::LineLacksFields, mean(fields().map(lacks)));
-        features.flag(F::LineLacksAll, all.iter().all(Option::is_none));
+        features.flag(F::LineLacksAll, !all.is_empty() && all.iter().all(Option::is_none));
         features.add(F::LineOddFields, mean(fields().filter(|field| all[*field].is_some()).map(odd)));
         features.add(F::LineOddestField, fields().map(odd).fold(0.0, f32::max));
-        features.add(F::LineOddFirstField, odd(0).max(lacks(0)));
+        features.add(F::LineOddFirstField, mean(fields().take(1).map(|first| odd(first).max(lacks(first)))));
         features.add(F::LineOddEdges, mean(all.iter().flatten().map(|(_, is_odd)| f32::from(*is_odd))));
         features.add(
             F::LineFieldsFit,

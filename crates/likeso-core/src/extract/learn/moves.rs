@@ -130,6 +130,7 @@ impl Target<'_> {
         add(Mark::Word, true, Features::of(F::StartWord));
         add(Mark::Cell, true, Features::of(F::StartCell));
         add(Mark::Capital, true, Features::of(F::StartCapital));
+        add(Mark::Name, true, Features::of(F::StartName));
         add(Mark::Key, false, Features::of(F::StartKey));
         for (mark, feature) in
             [(Mark::Digits, F::StartDigits), (Mark::Number, F::StartNumber), (Mark::Letters, F::StartLetters)]

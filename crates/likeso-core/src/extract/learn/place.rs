@@ -84,7 +84,10 @@ impl<'a> Placer<'a> {
         for horizon in [HORIZON, usize::MAX].into_iter().skip(usize::from(!is_next)) {
             let end = self.doc.len().min(self.cursor.saturating_add(horizon));
             found.extend(self.places_until(&values, end, is_next));
-            if end == self.doc.len() || found.iter().any(|placed| placed.cost < MISSING) {
+            let is_whole = |placed: &Placed| {
+                placed.lines().count() == values.iter().filter(|value| !value.is_empty()).count()
+            };
+            if end == self.doc.len() || found.iter().any(is_whole) {
                 break;
             }
         }
@@ -106,7 +109,13 @@ impl<'a> Placer<'a> {
         let (mut found, mut rank): (Vec<Placed>, usize) = (Vec::new(), 0);
         for line in lines.take(60 * most) {
             let mut placed = self.assign(values, line, 0);
-            let is_clean = placed.cost < 0.9 + 0.35 * (filled().count() - 1) as f32;
+            let spots: Vec<Spot> = placed.spots.iter().flatten().copied().collect();
+            let is_apart = |index: usize| spots[..index].iter().all(|other| !other.overlaps(&spots[index]));
+            let cuts: f32 = spots.iter().map(|spot| edges_cost(self.doc, *spot)).sum();
+            let is_clean = match spots.len() {
+                1 => placed.cost < 0.9,
+                count => (0..count).all(is_apart) && cuts < 0.9 + 0.35 * count as f32,
+            };
             placed.cost += delay(rank);
             rank += usize::from(is_clean);
             found.push(placed);

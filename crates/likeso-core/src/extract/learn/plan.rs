@@ -80,7 +80,7 @@ impl Reading<'_> {
         let (mut known, mut failure) = (self.known_lines(), Failure::Records);
         for _ in 0..MOST_ROUNDS {
             working.sort_unstable();
-            let plan = self.attempt(&working, known.clone())?;
+            let mut plan = self.attempt(&working, known.clone())?;
             let mut struck =
                 plan.records.iter().filter(|(_, values)| self.examples.not.contains(values)).peekable();
             let mut is_done = struck.peek().is_none();
@@ -96,6 +96,7 @@ impl Reading<'_> {
                 working.push(index);
             }
             if is_done {
+                plan.add_guesses(self.doc, self.examples, &self.leads);
                 return Ok(plan);
             }
         }
@@ -130,8 +131,32 @@ impl Reading<'_> {
                     }
                 });
         }
+        for record in &self.examples.not {
+            if let [only] = self.struck_lines(record)[..] {
+                known[only] = Some(false);
+            }
+        }
         self.leads.iter().for_each(|lead| known[*lead] = Some(true));
         known
+    }
+
+    /// The lines that could have started a record which was struck out.
+    fn struck_lines(&self, record: &[String]) -> Vec<usize> {
+        let in_first_line =
+            |column: &usize| self.placed[0].spots[*column].is_some_and(|spot| spot.line == self.leads[0]);
+        let values: Vec<&String> = (0..record.len())
+            .filter(in_first_line)
+            .map(|column| &record[column])
+            .filter(|value| !value.is_empty())
+            .collect();
+        let holds = |line: usize, value: &str| {
+            self.doc.find(value, line..line + 1).any(|spot| edges_cost(self.doc, spot) < 3.0)
+        };
+        let Some(first) = values.first() else { return Vec::new() };
+        let mut lines: Vec<usize> = self.doc.find(first, 0..self.doc.len()).map(|spot| spot.line).collect();
+        lines.dedup();
+        lines.retain(|line| values.iter().all(|value| holds(*line, value)));
+        lines
     }
 
     fn attempt(&self, working: &[usize], known: Vec<Option<bool>>) -> Result<Plan, Failure> {
@@ -289,7 +314,7 @@ impl Reading<'_> {
             let best = &candidates[choice.best()];
             let field = best.fields[self.model.best_program(&best.behaviour)].clone();
             table[index].clone_from(&best.hits);
-            if !in_first_line && field.place != Place::First || in_first_line {
+            if in_first_line || field.place != Place::First {
                 settled.push(index);
             }
             solved.push(Solved {
@@ -320,13 +345,10 @@ impl Reading<'_> {
             (0..self.doc.len()).map(|line| self.values_in(line, fields.iter().copied())).collect();
         let mut lines = evidence.features(&fields, &values, &self.examples.columns);
         for record in &self.examples.not {
-            let shown = || fields.iter().map(|field| &record[field.column]).filter(|value| !value.is_empty());
-            let holds = |line: usize, value: &str| {
-                self.doc.find(value, line..line + 1).any(|spot| edges_cost(self.doc, spot) < 3.0)
-            };
-            let struck: Vec<usize> =
-                (0..lines.len()).filter(|index| shown().all(|value| holds(lines[*index].0, value))).collect();
-            struck.iter().for_each(|index| lines[*index].1.add(F::LineIsStruck, 1.0 / struck.len() as f32));
+            let struck = self.struck_lines(record);
+            for (_, features) in lines.iter_mut().filter(|(line, _)| struck.binary_search(line).is_ok()) {
+                features.add(F::LineIsStruck, 1.0 / struck.len() as f32);
+            }
         }
         let odds: Vec<(usize, f32)> =
             lines.iter().map(|(line, features)| (*line, self.model.score(features) as f32)).collect();

@@ -11,6 +11,8 @@ use crate::extract::run::find::Found;
 /// No open line counts for more than this, and a known one counts for much more.
 const SUREST: f32 = 4.0;
 const KNOWN: f32 = 1e4;
+/// What all the likely lines count for together, once one like them is known to be no record.
+const TRUSTED: f32 = 30.0;
 const MOST_TESTS: usize = 8;
 const MOST_LISTS: usize = 5;
 const LIST_COST: f32 = 2.0;
@@ -67,7 +69,14 @@ pub fn select(
 ) -> Option<Selection> {
     let known = |line: &Option<bool>| line.map_or(0.0, |is_lead| if is_lead { 3.0 * SUREST } else { -KNOWN });
     let mut gains: Vec<f32> = evidence.known.iter().map(known).collect();
-    odds.iter().for_each(|(line, odds)| gains[*line] = odds.clamp(-SUREST, SUREST));
+    // Where looks have misled, they count for little against the simplicity of the tests.
+    let total: f32 = odds.iter().map(|(_, odds)| odds.clamp(0.0, SUREST)).sum();
+    let trust = match evidence.decoys() {
+        0 => 1.0,
+        decoys => (TRUSTED / (decoys * decoys) as f32 / total.max(1.0)).clamp(0.002, 1.0),
+    };
+    odds.iter()
+        .for_each(|(line, odds)| gains[*line] = odds.clamp(-SUREST, 0.0) + trust * odds.clamp(0.0, SUREST));
     let all = lines_where(doc.len(), |line| !doc.lines[line].is_blank());
     let mut search = Search { doc, values, gains, tests: Vec::new(), tried: FxHashSet::default(), all };
     let mut selection = Selection { starts: Vec::new(), is_lead: vec![false; doc.len()], cost: 0.0 };

@@ -138,5 +138,9 @@ pub fn guards(line: &Line, value_start: usize) -> Vec<Priced<Test>> {
         _ => false,
     };
     let own = line_traits(line.text).into_iter().filter(is_apt).take(14).collect();
-    on(Subject::Line, 0.0, own).chain(context(line).into_iter().filter(|(_, cost)| *cost < 2.6)).collect()
+    let last = Mark::Word.nth(line.text, 0, -1).map_or(Vec::new(), |word| value_traits(&line.text[word]));
+    on(Subject::Line, 0.0, own)
+        .chain(on(Subject::Word(-1), 0.5, last))
+        .chain(context(line).into_iter().filter(|(_, cost)| *cost < 2.6))
+        .collect()
 }

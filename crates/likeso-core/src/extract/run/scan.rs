@@ -129,6 +129,9 @@ impl Mark {
                 Some(from + offset..line.len() - rest.trim_start_matches(char::is_lowercase).len())
             }
             Mark::Key => key(bytes, from),
+            Mark::Name => {
+                Mark::Word.matches(line, from).find(|word| line[word.clone()].contains(char::is_alphabetic))
+            }
             Mark::Like(wanted) => {
                 Mark::Word.matches(line, from).find(|word| skeleton(&line[word.clone()]).eq(wanted.bytes()))
             }
