@@ -1,6 +1,7 @@
 //! The project's housekeeping, run as `cargo xtask TASK`. Each task has a file, and a row in `TASKS`.
 
 mod bench;
+mod generate;
 mod shell;
 mod test;
 
@@ -14,6 +15,8 @@ type Task = (&'static str, &'static str, fn(&[String]) -> Result);
 const TASKS: &[Task] = &[
     ("test", "check the format, lints and types of all code, and run all tests", test::run),
     ("bench", "run a benchmark from benchmarks/ beside its peers", bench::run),
+    ("figures", "measure the ranking on tasks, and rewrite docs/ranking.md", generate::figures),
+    ("dictionaries", "make the embedded dictionaries from their sources", generate::dictionaries),
 ];
 
 fn main() -> ExitCode {

@@ -1,12 +1,13 @@
 //! One pass over a table that keeps the rows worth learning from, in bounded memory.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::text::shape;
+use crate::text::{Class, Token, shape};
 
 /// The first so many rows are all kept.
 const HEAD: usize = 100;
@@ -56,13 +57,37 @@ struct Column {
 /// and whether each could be a month.
 #[inline]
 fn kind_key(cell: &str) -> u64 {
-    let mut detail = 0;
-    for run in cell.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|run| !run.is_empty()).take(2) {
-        detail = detail << 5
-            | (run.len().min(15) as u64) << 1
-            | u64::from(matches!(run, [a, b] if (*a, *b) > (b'1', b'2')));
+    const SLOTS: usize = 4096;
+    thread_local! {
+        /// Cells with one fingerprint have their numbers in the same places.
+        static RECENT: [Cell<(u64, Layout)>; SLOTS] = const { [const { Cell::new((0, (0, [0; 2]))) }; SLOTS] };
     }
-    shape::key(cell) >> DETAIL_BITS << DETAIL_BITS | detail
+    let fingerprint = shape::fingerprint(cell);
+    let (mut key, pairs) = RECENT.with(|recent| {
+        let slot = &recent[fingerprint as usize % SLOTS];
+        if slot.get().0 != fingerprint {
+            slot.set((fingerprint, layout(cell)));
+        }
+        slot.get().1
+    });
+    for (index, at) in pairs.into_iter().enumerate() {
+        let pair = cell.as_bytes().get(at as usize..).and_then(<[u8]>::first_chunk::<2>);
+        key |= u64::from(pair.is_some_and(|pair| pair > b"12")) << (5 * index);
+    }
+    key
+}
+
+/// A kind's key without the sizes of its numbers, and the offset of each that has two digits.
+type Layout = (u64, [u32; 2]);
+
+#[inline(never)]
+fn layout(cell: &str) -> Layout {
+    let (mut key, mut pairs) = (shape::key(cell) >> DETAIL_BITS << DETAIL_BITS, [u32::MAX; 2]);
+    for (index, run) in Token::Run(Class::Digit).matches(cell).take(2).enumerate() {
+        key |= (run.len().min(15) as u64) << (5 * index + 1);
+        pairs[index] = if run.len() == 2 { run.start as u32 } else { u32::MAX };
+    }
+    (key, pairs)
 }
 
 impl Column {
@@ -201,10 +226,10 @@ pub(super) struct ColumnSample {
 
 impl Sample {
     /// The sample of these rows, numbered from 1.
-    pub fn of<Cell: AsRef<str>>(columns: usize, rows: &[impl AsRef<[Cell]>]) -> Sample {
+    pub fn of<Text: AsRef<str>>(columns: usize, rows: &[impl AsRef<[Text]>]) -> Sample {
         let mut sampler = Sampler::new(columns);
         for (number, row) in (1..).zip(rows) {
-            sampler.push(number, &row.as_ref().iter().map(Cell::as_ref).collect::<Vec<_>>());
+            sampler.push(number, &row.as_ref().iter().map(Text::as_ref).collect::<Vec<_>>());
         }
         sampler.finish()
     }

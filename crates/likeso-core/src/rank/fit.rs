@@ -29,6 +29,8 @@ pub struct Fit<J> {
     pub weights: Weights<J>,
     /// For each task and each of its lessons, the out-of-fold outcome.
     pub outcomes: Vec<Vec<Outcome>>,
+    /// For each fold, the ranking that was trained without it.
+    pub rankings: Vec<Model>,
     /// The fold of each task.
     pub folds: Vec<usize>,
 }
@@ -84,6 +86,7 @@ pub fn fit<J: Job, L: Lesson>(tasks: &[Vec<L>], folds: usize) -> Fit<J> {
     Fit {
         weights: Weights::new(ranking_without(None), doubt_without(None)),
         outcomes: outcomes.collect(),
+        rankings,
         folds: fold_of.clone(),
     }
 }

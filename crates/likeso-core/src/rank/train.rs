@@ -40,7 +40,7 @@ pub fn train_ranking(cases: &[&Case], start: &Model, is_free: impl Fn(usize) -> 
     let mut model = start.clone();
     for (objective, passes, rate, pull) in [
         (Objective::Likelihood, 10, 0.06, RANKING_PULL),
-        (Objective::Accuracy, 10, 0.015, RANKING_PULL / 8.0),
+        (Objective::Accuracy, 12, 0.025, RANKING_PULL / 8.0),
     ] {
         let schedule = Schedule { passes, rate, pull };
         schedule.ascend(&mut model, start, cases.len(), &is_free, |model, index, gradient| {
@@ -53,7 +53,7 @@ pub fn train_ranking(cases: &[&Case], start: &Model, is_free: impl Fn(usize) -> 
 /// Fits a logistic model to features with their outcomes and weights.
 pub fn train_doubt(outcomes: &[(&Features, bool, f64)], start: &Model) -> Model {
     let mut model = start.clone();
-    let schedule = Schedule { passes: 120, rate: 0.02, pull: DOUBT_PULL };
+    let schedule = Schedule { passes: 60, rate: 0.02, pull: DOUBT_PULL };
     schedule.ascend(&mut model, start, outcomes.len(), &|_| true, |model, index, gradient| {
         let (features, right, weight) = outcomes[index];
         add_scaled(gradient, features, weight * (f64::from(right) - model.probability(features)));

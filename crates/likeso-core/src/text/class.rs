@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::char::is_combining_mark;
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_general_category::{GeneralCategory, get_general_category};
+
+const JOINER: char = '\u{200d}';
 
 const DIGIT: u8 = 1;
 const UPPER: u8 = 2;
@@ -39,19 +40,17 @@ fn kind(c: char) -> u8 {
     }
 }
 
+/// Goes by Unicode's general categories, which exported Python and SQL can name too.
 fn wide_kind(c: char) -> u8 {
-    if c.is_lowercase() {
-        LOWER
-    } else if c.is_uppercase() {
-        UPPER
-    } else if is_combining_mark(c) {
-        MARK
-    } else if c.is_alphabetic() {
-        CASELESS
-    } else if c.is_whitespace() {
-        SPACE
-    } else {
-        SYMBOL
+    use GeneralCategory::*;
+    match get_general_category(c) {
+        LowercaseLetter => LOWER,
+        UppercaseLetter => UPPER,
+        TitlecaseLetter | ModifierLetter | OtherLetter => CASELESS,
+        NonspacingMark | SpacingMark | EnclosingMark => MARK,
+        SpaceSeparator | LineSeparator | ParagraphSeparator => SPACE,
+        _ if c == '\u{85}' => SPACE,
+        _ => SYMBOL,
     }
 }
 
@@ -160,19 +159,47 @@ pub fn char_before(text: &str, at: usize) -> Option<char> {
 }
 
 /// The offset `count` characters after `at`, or before it if negative; `None` past an end.
-/// A letter with its accents, or a joined emoji, is one character.
+///
+/// A letter with its accents, a Hangul syllable, a flag or a joined emoji is one character. That is a
+/// part of Unicode's rules for graphemes, small enough for exported code to follow exactly.
 #[inline]
 pub fn skip_chars(text: &str, mut at: usize, count: i32) -> Option<usize> {
-    let bytes = text.as_bytes();
     for _ in 0..count {
-        let plain = bytes.get(at)?.is_ascii() && bytes.get(at + 1).is_none_or(u8::is_ascii);
-        at += if plain { 1 } else { text[at..].graphemes(true).next()?.len() };
+        at = character_end(text, at)?;
     }
     for _ in count..0 {
-        let plain = bytes.get(at.checked_sub(1)?)?.is_ascii();
-        at -= if plain { 1 } else { text[..at].graphemes(true).next_back()?.len() };
+        // An ASCII character starts a character of its own, unless a joiner stands before it.
+        let is_start =
+            |start: &usize| text.as_bytes()[*start].is_ascii() && char_before(text, *start) != Some(JOINER);
+        let known = (0..at).rev().find(is_start).unwrap_or(0);
+        at = std::iter::successors(Some(known), |start| character_end(text, *start))
+            .take_while(|start| *start < at)
+            .last()?;
     }
     Some(at)
+}
+
+#[inline]
+fn character_end(text: &str, at: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    if bytes.get(at)?.is_ascii() && bytes.get(at + 1).is_none_or(u8::is_ascii) {
+        return Some(at + 1);
+    }
+    let is_flag_half = |c: char| ('\u{1f1e6}'..='\u{1f1ff}').contains(&c);
+    let first = char_after(text, at)?;
+    let mut end = at + first.len_utf8();
+    if is_flag_half(first) && char_after(text, end).is_some_and(is_flag_half) {
+        end += first.len_utf8();
+    }
+    while let Some(c) = char_after(text, end) {
+        end += match c {
+            JOINER => c.len_utf8() + char_after(text, end + c.len_utf8()).map_or(0, char::len_utf8),
+            '\u{1160}'..='\u{11ff}' | '\u{1f3fb}'..='\u{1f3ff}' => c.len_utf8(),
+            _ if kind(c) == MARK => c.len_utf8(),
+            _ => break,
+        };
+    }
+    Some(end)
 }
 
 /// How many characters a reader sees in the text.

@@ -161,7 +161,7 @@ fn insides(block: [u8; 16]) -> u64 {
 /// A hash that two texts share only if they have the same shape, and that texts of the same
 /// [`exact`] shape share if they are ASCII. It takes a few instructions and no loop over runs.
 #[inline(always)]
-fn fingerprint(text: &str) -> u64 {
+pub(crate) fn fingerprint(text: &str) -> u64 {
     let bytes = text.as_bytes();
     let add = |hash: u64, block: [u8; 16]| {
         let block = u8x16::from_array(block);

@@ -27,7 +27,7 @@ fn the_example_files_fill() {
         let path = format!("{}/../../examples/fill/{name}", env!("CARGO_MANIFEST_DIR"));
         Sandbox::new().run(&[&["fill", &path], flags].concat()).ok()
     };
-    assert!(run("people.csv", &[]).contains("Kurt Gödel,1906-04-28,\"Gödel, "));
+    assert!(run("people.csv", &[]).contains("Kurt Gödel,1906-04-28,\"Gödel, K.\""));
     assert!(run("orders.csv", &["-c", "written", "-c", "rounded"]).contains("640,51;March 7, 2024;641\n"));
     assert!(run("phones.txt", &["-e", "415-555-0134", "4155550134"]).contains("\n2125550178\n"));
 }

@@ -4,6 +4,7 @@ mod apply;
 mod fill;
 mod frame;
 mod parquet_files;
+mod ranking;
 mod sandbox;
 mod streaming;
 mod text_tables;

@@ -11,7 +11,7 @@ use super::outputs::Shown;
 use super::ranked::Ranked;
 use super::rows::{Mask, Rows, members};
 use crate::fill::language::{Piece, Program, Source, Step, Value};
-use crate::rank::{Choice, Features, Model};
+use crate::rank::{Choice, Features, Model, Spec};
 use crate::text::date::Reading;
 use crate::text::shape;
 
@@ -19,7 +19,7 @@ crate::feature_table! {
     /// The evidence for and against a choice. A cost lowers the log odds that it is right.
     pub enum D {
         Doubt {
-            Bias: -1.5, Odds: -0.5, Probability: -1.0, Entropy: 0.5, Disputed: 1.0, RivalsAlive: 0.0, RanOut: 0.5,
+            Bias: -1.5, Odds: -0.3, SoftOdds: -0.3, SoftProbability: -0.5, SoftDisputed: 0.0, Probability: -1.0, Entropy: 0.5, Disputed: 1.0, RivalsAlive: 0.0, RanOut: 0.5,
             Examples: -0.3, OneExample: 0.0, Rows: 0.1,
             AnyUnfilled: 2.0, Unfilled: 1.0, AnyEmpty: 1.0, AnyOutline: 0.5, Outline: 0.5, AnyShape: 0.0, AnyWidth: 0.0,
             AnyCase: 0.3, AnyEnds: 0.3, AnyNewSymbol: 0.3, AnyMalformed: 1.0, AnyOutlier: 0.3, MostLengthSpread: 0.3,
@@ -27,12 +27,33 @@ crate::feature_table! {
             /// A column that is blank in the examples is not in some other row, or the reverse.
             OtherColumnsFilled: 1.0, AnyCaseLost: 0.5, AnyDecimals: 0.0, OpenPadding: 0.3,
             OutputIsNumber: 0.0, TwoBehaviours: 0.0, AllAlike: -0.5,
-            Cost: 0.05, Pieces: 0.0, ConstantText: 0.3, ConstantNumbers: 0.5, ConstantInInput: 0.5, Branches: 0.5, Map: 0.5,
-            Unchanged: 0.7, Number: 0.0, Rounds: 0.3, Arithmetic: 0.7, Date: 0.0, List: 0.0, Offsets: 0.2, Unseen: 0.3,
-            ContextDiffers: 0.5, CountVaries: 0.3, SameAsExample: 0.5, Unread: 0.0,
+            Cost: 0.05, Pieces: 0.0, Branches: 0.5,
+            Unchanged: 0.7, Rounds: 0.3, Arithmetic: 0.7, Offsets: 0.2, Unseen: 0.3,
+            SameAsExample: 0.5,
         }
     }
 }
+
+/// The features of doubt: those above, then the best program's own, as some kinds of program go
+/// wrong more often than others.
+pub const TABLE: &[Spec] = &{
+    let mut table = [D::TABLE[0]; D::TABLE.len() + OF_PROGRAMS];
+    let mut index = 0;
+    while index < table.len() {
+        table[index] = match index.checked_sub(D::TABLE.len()) {
+            Some(own) => Spec { cost: 0.0, ..F::TABLE[own] },
+            None => D::TABLE[index],
+        };
+        index += 1;
+    }
+    table
+};
+/// The features of results come last in the ranking's table, and start with this one.
+const OF_PROGRAMS: usize = F::Unfilled as usize;
+/// Programs have many features and there are few tasks, so they are scaled down, which makes their weights dear.
+const PROGRAM_SCALE: f32 = 0.8;
+/// The power that flattens the ranking's probabilities.
+const SOFTEN: f64 = 0.45;
 
 /// The confidence that a column with an unsettled order of day and month can have at most.
 const UNSETTLED: f64 = 0.5;
@@ -139,12 +160,24 @@ pub fn features(
     let disputed =
         rivals.iter().filter(|(probability, _)| *probability > 0.02).fold(0, |all, (_, rows)| all | rows);
 
+    let soft = |probability: f64| libm::pow(probability, SOFTEN);
+    let soft_total =
+        soft(probability) + rivals.iter().map(|(probability, _)| soft(*probability)).sum::<f64>();
+    let soft_probability = (soft(probability) / soft_total).min(0.99);
+    let soft_disputed: f64 = rivals
+        .iter()
+        .map(|(probability, differs)| soft(*probability) * f64::from(rows.share(*differs)))
+        .sum();
+
     let any = |mask: Mask| f32::from(mask != 0);
     let sum = |wanted: &[F]| wanted.iter().map(|feature| program.get(*feature)).sum::<f32>();
     let some = |wanted: &[F]| sum(wanted).min(1.0);
     let is_unchanged = members(rows.examples()).all(|row| rows.cells[row].contains(&rows.outputs[row]));
     let values = [
         (D::Odds, libm::log(probability / (1.0 - probability)) as f32),
+        (D::SoftOdds, libm::log(soft_probability / (1.0 - soft_probability)) as f32),
+        (D::SoftProbability, soft_probability as f32),
+        (D::SoftDisputed, (soft_disputed / soft_total) as f32),
         (D::Probability, probability as f32),
         (D::Entropy, choice.entropy() as f32),
         (D::Disputed, rows.share(disputed)),
@@ -194,20 +227,13 @@ pub fn features(
         ),
         (D::Cost, cost(program).min(30.0) / (1.0 + program.get(F::Value))),
         (D::Pieces, libm::log1pf(program.get(F::Value))),
-        (D::ConstantText, some(&[F::ConstantWords])),
-        (D::ConstantNumbers, some(&[F::ConstantNumbers])),
-        (D::ConstantInInput, some(&[F::ConstantInInput])),
         (D::Branches, libm::log1pf(sum(&[F::Branch, F::Answer]))),
-        (D::Map, some(&[F::Map, F::ConstantBranch])),
         (D::Unchanged, f32::from(is_unchanged)),
-        (D::Number, some(&[F::Number])),
         (
             D::Rounds,
             some(&[F::RoundToTens, F::RoundToFives, F::RoundToOther, F::TimeRound, F::Range, F::TimeRange]),
         ),
         (D::Arithmetic, some(&[F::Offset, F::ScaleOther, F::Linear, F::Count, F::DateShift])),
-        (D::Date, some(&[F::Date])),
-        (D::List, some(&[F::List, F::Replace])),
         (D::Offsets, some(&[F::OffsetFromStart, F::OffsetFromEnd, F::OffsetRelative])),
         (
             D::Unseen,
@@ -222,12 +248,14 @@ pub fn features(
                 F::Ensure,
             ]),
         ),
-        (D::ContextDiffers, some(&[F::ContextDiffersAny])),
-        (D::CountVaries, some(&[F::CountVaries, F::CountVariesInner])),
         (D::SameAsExample, shared.get(F::SameAsExample)),
-        (D::Unread, program.get(F::Unread).min(1.0)),
     ];
-    values.into_iter().fold(Features::of(D::Bias), |features, (feature, value)| features.with(feature, value))
+    let mut features =
+        values.into_iter().fold(Features::of(D::Bias), |all, (feature, value)| all.with(feature, value));
+    for own in program.iter().map(|(index, _)| index as u16).collect::<BTreeSet<_>>() {
+        features.add(D::TABLE.len() as u16 + own, PROGRAM_SCALE * program.get(own).clamp(-1.0, 1.0));
+    }
+    features
 }
 
 /// The rows that would change if some layout's day and month were read the other way round, where

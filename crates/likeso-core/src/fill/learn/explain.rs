@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::problem::Problem;
+use super::rows::fold;
 use super::{Options, ranked};
 use crate::Error;
 use crate::fill::Example;
-use crate::fill::language::Piece;
-use crate::text::{Class, quoted};
-
-const MOST_EXPLAINED: usize = 6;
+use crate::text::{Class, Token, quoted};
 
 /// The example as a message names it.
 pub fn name(example: &Example) -> String {
@@ -43,24 +41,24 @@ fn same_inputs(problem: &Problem) -> Option<String> {
 
 /// Words in a result that neither its input nor the other results have.
 fn missing_part(problem: &Problem) -> Option<String> {
-    let examples = || problem.examples.iter().enumerate().filter(|(_, example)| !example.output.is_empty());
-    examples().take(MOST_EXPLAINED).find_map(|(index, example)| {
-        let programs = problem.single_paths(&problem.rows(&[index], &[]), 1);
-        let constants = programs.first()?.branches[0]
-            .then
-            .iter()
-            .filter_map(|piece| if let Piece::Text(text) = piece { Some(text) } else { None });
+    let examples = || problem.examples.iter().filter(|example| !example.output.is_empty());
+    let words = Token::Run(Class::Alnum);
+    examples().find_map(|example| {
+        let (input, output) = (example.inputs.join(", "), &example.output);
         let is_shared =
-            |word: &str| examples().count() > 1 && examples().all(|(_, other)| other.output.contains(word));
-        let mut missing = constants
-            .map(|text| text.trim_matches(|c| Class::NonAlnum.has(c)))
-            .filter(|text| !text.is_empty() && !is_shared(text));
-        let part = missing.next()?;
+            |word: &str| examples().nth(1).is_some() && examples().all(|other| other.output.contains(word));
+        let folded = fold(&input);
+        let mut missing = words.matches(output).filter(|word| {
+            !folded.contains(&fold(&output[word.clone()])) && !is_shared(&output[word.clone()])
+        });
+        let first = missing.next()?;
+        let is_next =
+            |end: usize, word: &std::ops::Range<usize>| words.nth(&output[end..word.start], 1).is_none();
+        let end = missing.fold(first.end, |end, word| if is_next(end, &word) { word.end } else { end });
+        let (part, input) = (quoted(&output[first.start..end]), quoted(&input));
         Some(format!(
-            "{} has {} in its result, which cannot be found in its input {}",
-            name(example),
-            quoted(part),
-            quoted(&example.inputs.join(", "))
+            "{} has {part} in its result, which cannot be found in its input {input}",
+            name(example)
         ))
     })
 }

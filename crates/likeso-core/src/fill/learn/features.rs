@@ -22,7 +22,7 @@ crate::feature_table! {
             MatchLast: 0.1, MatchInner: 0.0, MatchField: 0.2, MatchCell: 0.3, MatchInside: 0.0, MatchDigits: 0.3,
             MatchLetters: 0.35, MatchCased: 0.7, MatchAlnum: 0.4, MatchNonSpace: 0.15, MatchWord: 0.3,
             MatchCapitalized: 0.55, MatchCapitals: 0.5, MatchPhrase: 0.45, MatchProperPhrase: 0.6, MatchName: 0.4,
-            MatchNumber: 0.25, MatchTyped: 0.2, MatchDate: 0.3, MatchShape: 0.9, MatchExactShape: 0.9,
+            MatchNumber: 0.25, MatchTyped: 0.2, MatchDate: 0.3, MatchShape: 0.9, MatchShapeOfWords: 2.0, MatchExactShape: 0.9,
             MatchKnown: 0.8, MatchLiteral: 3.0, MatchOther: 1.2,
             EdgeSymbol: 0.2, EdgeSymbols: 0.3, EdgeKeyword: 0.5, EdgeKey: 0.2, EdgeSpace: 0.2, EdgeDigits: 0.45, EdgeLetters: 0.5,
             EdgeCased: 0.7, EdgeWord: 0.35, EdgeName: 0.7, EdgePhrase: 0.6, EdgeNumber: 0.5, EdgeTyped: 0.5,
@@ -33,10 +33,10 @@ crate::feature_table! {
             LowerCase: 0.4, UpperCase: 0.4, TitleCase: 0.4, HeadlineCase: 1.1, SentenceCase: 1.0, OtherCase: 1.6,
             IdentifierCase: 1.3, Unaccent: 0.6, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
             /// A step that changes nothing in the example.
-            UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
+            UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUpper: 0.0, UnseenTitle: 0.0, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
             Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
             ReplaceByText: 1.5, ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
-            List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 1.8, ListOfChunks: 0.6,
+            List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 2.6, ListOfChunks: 0.6,
             ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
             // Numbers.
@@ -45,7 +45,7 @@ crate::feature_table! {
             RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
             RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,
             RoundCoarserThanShown: 0.5, FreeWithOddStep: 0.0, FixedWithOddStep: 0.0, ZerosWithoutRounding: 0.3,
-            FreeOnUnevenInput: 0.0, GroupedLikeInput: -1.2, GroupedMoney: -0.6, SignUnseen: 2.0, AlignedFixed: 0.7,
+            FreeOnUnevenInput: 0.0, FreeWithOddStepOnUnevenInput: -0.7, GroupedLikeInput: -1.2, GroupedMoney: -0.6, SignUnseen: 2.0, AlignedFixed: 0.7,
             /// Arithmetic that a short result, or one that the input holds anyway, could match by chance.
             FewDigits: 0.8, ResultInInput: 2.0,
             Range: 0.0, RangeUp: 0.4, RangeOrigin: 0.6, RangeGap: 0.2,
@@ -54,7 +54,7 @@ crate::feature_table! {
             // Dates.
             Date: 0.2, DateLoose: 1.2, TimeLoose: 1.6, DateFromNumber: 2.0, DateOverColumns: 0.6, DateNth: 0.4,
             DayFirst: 0.4, DottedMonthFirst: 1.0, YearFirst: 1.4, OrderBySeparator: 0.6, OrderMixed: 1.2, OtherPivot: 1.5,
-            DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, DateForeignName: 1.5,
+            DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, ShortNameUnseen: 0.6, DateForeignName: 1.5,
             DateWord: 0.5, DateOddOrder: 1.6, DateMixedPadding: 1.0, DatePaddedUnseen: 0.1, DateIsoUnpadded: 1.2,
             DatePackedUnpadded: 2.5, HourPaddedUnseen: 0.3, MinuteUnpadded: 2.2, LoneMinuteUnpadded: 0.3, HourClash: 1.8,
             PadsLikeInput: -0.3, PadsUnlikeInput: 0.3, HourPadsLikeInput: -0.2, HourPadsUnlikeInput: 0.2,
@@ -99,6 +99,10 @@ crate::feature_table! {
             ConstantInAllInputs: -1.8,
             /// Names are sought where the rows hold names.
             NamesInRows: -0.5,
+            /// A case that the example does not show changes only parts in one case, or also parts in mixed case.
+            CaseRepairs: -1.0, CaseChangesMixed: 0.5,
+            /// The cells are also in uneven case outside the part.
+            CaseIsUneven: -0.5,
             Misrouted: 4.0, TestOnlyOnExamples: 1.0, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
         }
         Output {
@@ -112,7 +116,7 @@ crate::feature_table! {
             NumberShapeDiffers: 0.0, NumberWidthDiffers: 0.0, NumberLessVaried: 0.0, NumberSameAsInput: 0.0,
             WordsShapeDiffers: 0.0, WordsOutlineDiffers: 0.0, WordsLengthSpread: 0.0, WordsOneWidth: 0.0,
             /// Every result is just its input, which nobody needs a rule for.
-            DoesNothing: 2.0,
+            DoesNothing: 3.5,
             SameAsExample: 0.5, LessVaried: 0.5, SameAsInput: 0.3, LengthSpread: 0.5, MostLengthSpread: 0.0,
             // Descriptors (Table 7, and the two terms of Equation 2).
             Clusters: 0.4, EmptyPatterns: 0.0, ConstantTokens: 0.0, DictionaryTokens: -0.2, VagueTokens: 0.2,
@@ -147,6 +151,7 @@ pub fn match_feature(token: &Token) -> F {
         Token::Number(_) => F::MatchNumber,
         Token::Dotted | Token::Quantity | Token::Money | Token::Email | Token::Url => F::MatchTyped,
         Token::Date | Token::Time => F::MatchDate,
+        Token::Shape(shape) if shape.contains('a') => F::MatchShapeOfWords,
         Token::Shape(_) => F::MatchShape,
         Token::ExactShape(_) => F::MatchExactShape,
         Token::Known(_) => F::MatchKnown,

@@ -37,7 +37,7 @@ pub const MOST_EXAMPLES: usize = 100_000;
 /// The most bytes in an example's result, and in each input cell that a rule reads.
 pub const LONGEST_EXAMPLE: usize = 20_000;
 /// The confidence from which a result is `sure`.
-pub const SURE: f64 = 0.85;
+pub const SURE: f64 = 0.83;
 const MOST_CHECKS: usize = 10;
 
 /// The fill job, as the ranking knows it.
@@ -47,7 +47,7 @@ pub struct Fill;
 impl Job for Fill {
     const NAME: &str = "fill";
     const RANKING: &[Spec] = features::F::TABLE;
-    const DOUBT: &[Spec] = doubt::D::TABLE;
+    const DOUBT: &[Spec] = doubt::TABLE;
     const SHIPPED: &str = include_str!("../../../weights/fill.json");
 }
 
@@ -160,13 +160,12 @@ pub fn frontier(
     validate(columns, examples, sample, options)?;
     let problem = Problem::new(examples.iter().collect(), sample);
     let Some(ranked) = ranked::solve(&problem, options) else { return Ok(Vec::new()) };
-    let mut behaviours: Vec<Vec<Program>> =
-        problem.frontier(&ranked.rows, options.frontier).0.into_iter().map(|found| found.programs).collect();
-    behaviours
-        .iter_mut()
-        .for_each(|programs| programs.retain(|program| problem.misses(program).next().is_none()));
-    behaviours.retain(|programs| !programs.is_empty());
-    Ok(behaviours)
+    let mut candidates = problem.frontier(&ranked.rows, options.frontier).0;
+    if ranked.rows.outputs.len() < examples.len() {
+        candidates
+            .retain_mut(|candidate| candidate.retain(|program| problem.misses(program).next().is_none()));
+    }
+    Ok(candidates.into_iter().map(|candidate| candidate.programs).collect())
 }
 
 fn validate(columns: &[String], examples: &[Example], sample: &Sample, options: &Options) -> Result<()> {

@@ -12,7 +12,7 @@ use std::rc::Rc;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::features::cost;
+use super::features::{F, cost};
 use super::pieces::Edge;
 use super::rows::{Goal, Results, Rows, members};
 use super::trace::{Constants, Read, Tracer};
@@ -288,6 +288,13 @@ impl Graph<'_> {
                     }
                 }
             }
+            // A long constant with a letter or two copied into it is still a memorised result.
+            let constant: usize =
+                pieces.iter().map(|piece| if let Piece::Text(text) = piece { text.len() } else { 0 }).sum();
+            let is_memorised = constant >= 5
+                && self.outputs[0].len() - constant <= 2
+                && features.get(F::ConstantCutsOutput) > 0.0;
+            features.flag(F::OnlyConstant, is_memorised && self.outputs.len() == 1);
             (pieces, features.plus(&self.tracer.coverage(&reads)))
         };
         let moves = Graph::moves(&group[0]);

@@ -134,9 +134,16 @@ impl<'a> Constants<'a> {
                     Class::Letter => {
                         input.match_indices(&text).any(|(at, _)| !Class::Letter.is_before(input, at))
                     }
-                    Class::Digit => input.contains(
-                        Some(text.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or(&text),
-                    ),
+                    Class::Digit => {
+                        let is_year =
+                            text.len() == 4 && Token::Keyword(text[2..].to_owned()).nth(input, 1).is_some();
+                        is_year
+                            || input.contains(
+                                Some(text.trim_start_matches('0'))
+                                    .filter(|rest| !rest.is_empty())
+                                    .unwrap_or(&text),
+                            )
+                    }
                     _ => false,
                 };
             Atom {

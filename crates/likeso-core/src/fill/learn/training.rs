@@ -15,7 +15,7 @@ use crate::{Error, Result};
 /// Lessons go on, each with one more correction, up to this many examples.
 const MOST_CORRECTIONS: usize = 4;
 /// So many other rows are also tried as the one example.
-const OTHER_STARTS: usize = 2;
+const OTHER_STARTS: usize = 3;
 
 /// A column with every result known.
 #[derive(Debug, Clone)]
@@ -138,7 +138,7 @@ impl Task {
         let starts = Random::new(self.rows.len() as u64).permutation(self.rows.len()).into_iter();
         let starts = starts.filter(|row| *row > 0 && !self.rows[*row].output.is_empty()).take(OTHER_STARTS);
         for mut lesson in starts.filter_map(|row| self.lesson(&[row], search::ORDINARY_FRONTIER)) {
-            lesson.case.weight = 0.4;
+            lesson.case.weight = 0.25;
             lessons.push(lesson);
         }
         lessons

@@ -1,5 +1,5 @@
-//! Programs that need no second example: affixes only where missing, finished rows left alone,
-//! answers to yes-or-no questions, and maps of values.
+//! Programs that need no second example: finished rows left alone, answers
+//! to yes-or-no questions, and maps of values.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,7 +34,7 @@ pub fn of(search: &Search, rows: &Rows, examples: &[(Vec<&str>, &str)], drafts: 
         else {
             continue;
         };
-        let varied = ensured(pieces).into_iter().chain(kept(rows, pieces, column));
+        let varied = kept(rows, pieces, column).into_iter();
         for (program, feature) in
             varied.filter(|_| pieces.iter().any(|piece| matches!(piece, Piece::Value(_))))
         {
@@ -53,23 +53,6 @@ pub fn of(search: &Search, rows: &Rows, examples: &[(Vec<&str>, &str)], drafts: 
     }
     found.extend(keep_fitting(rows, [answers(search, rows), maps(rows, examples)].concat()));
     found
-}
-
-/// `"[", x, "]"` as x with each bracket added where it is missing.
-fn ensured(pieces: &[Piece]) -> Option<(Program, F)> {
-    let (prefix, value, suffix) = match pieces {
-        [Piece::Text(prefix), Piece::Value(value)] => (Some(prefix), value, None),
-        [Piece::Value(value), Piece::Text(suffix)] => (None, value, Some(suffix)),
-        [Piece::Text(prefix), Piece::Value(value), Piece::Text(suffix)] => {
-            (Some(prefix), value, Some(suffix))
-        }
-        _ => return None,
-    };
-    let mut value = value.clone();
-    value.steps.extend(
-        prefix.cloned().map(Step::EnsurePrefix).into_iter().chain(suffix.cloned().map(Step::EnsureSuffix)),
-    );
-    Some((Program::of(vec![Piece::Value(value)]), F::Ensure))
 }
 
 /// The path, but for rows that already look like a result, or that it has nothing to change in.
@@ -140,7 +123,8 @@ fn maps(rows: &Rows, examples: &[(Vec<&str>, &str)]) -> Vec<Draft> {
         let keys: Vec<String> = members(rows.others()).filter_map(|row| key(&rows.cells[row])).collect();
         let distinct = keys.iter().chain(table.keys()).collect::<BTreeSet<_>>().len();
         let repeats = 1.0 - distinct as f32 / (keys.len() + table.len()) as f32;
-        let is_category = repeats >= 0.25 && (distinct > 1 || part.is_none());
+        let is_category =
+            repeats >= 0.25 && (distinct > 1 || rows.cells.iter().all(|cells| *cells == rows.cells[0]));
         if !is_function || !is_category || !keys.iter().any(|key| table.contains_key(key)) {
             continue;
         }

@@ -100,3 +100,24 @@ pub fn time_of_day(text: &str) -> Option<Moment> {
         _ => None,
     }
 }
+
+/// Reads the whole text as numbers with units, such as `1h 5m` or `22 min 3 s`.
+pub fn duration(text: &str) -> Option<Moment> {
+    const UNITS: [&[&str]; 3] = [
+        &["h", "hr", "hrs", "hour", "hours"],
+        &["m", "min", "mins", "minute", "minutes"],
+        &["s", "sec", "secs", "second", "seconds"],
+    ];
+    let (mut cursor, mut seconds) = (Cursor { text: text.trim(), at: 0 }, None);
+    for (names, size) in UNITS.into_iter().zip([3600, 60, 1]) {
+        let count = cursor.attempt(|cursor| {
+            let count = cursor.number(1, 4)?;
+            cursor.eat(b' ');
+            cursor.one_of(names)?;
+            cursor.eat(b' ');
+            Some(count)
+        });
+        seconds = count.map(|count| seconds.unwrap_or(0) + count * size).or(seconds);
+    }
+    seconds.filter(|_| cursor.rest().is_empty()).map(|seconds| Moment::at(seconds as i32))
+}

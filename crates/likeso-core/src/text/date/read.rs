@@ -38,7 +38,7 @@ pub enum Style {
     LooseDate,
     /// A time in any common layout, anywhere in the text.
     Time,
-    /// As `Time`, or else `16.26` or `1626`.
+    /// As `Time`, but also `2h 5m`, `16.26` or `1626`.
     LooseTime,
     /// `83500` for 8:35:00.
     PackedSeconds,
@@ -119,9 +119,10 @@ impl Reading {
                 .filter(|m| m.date().is_some() && !text.contains('#'))
                 .or_else(|| loose::date(text, self))
                 .or_else(found),
-            Style::LooseTime => {
-                found().or_else(|| loose::time_of_day(text)).or_else(|| clock(number(1, 4)? * 100))
-            }
+            Style::LooseTime => loose::duration(text)
+                .or_else(found)
+                .or_else(|| loose::time_of_day(text))
+                .or_else(|| clock(number(1, 4)? * 100)),
             Style::PackedSeconds => clock(number(1, 6)?),
             Style::PackedShortDate => {
                 let digits = Token::Run(Class::Digit)

@@ -210,12 +210,13 @@ pub fn time(cursor: &mut Cursor) -> Option<Moment> {
     let second = minute.and_then(|_| after(cursor, b":", 2));
     let millisecond = second.and_then(|_| cursor.attempt(milliseconds));
     let dotted_minute = if minute.is_none() { after(cursor, b".", 2) } else { None };
+    let dotted_second = dotted_minute.and_then(|_| after(cursor, b".", 2));
     match cursor.attempt(afternoon) {
         Some(is_afternoon) if hour <= 12 => hour = hour % 12 + if is_afternoon { 12 } else { 0 },
         _ if minute.is_none() => return None,
         _ => {}
     }
-    let time = clock(hour, minute.or(dotted_minute).unwrap_or(0), second.unwrap_or(0))?;
+    let time = clock(hour, minute.or(dotted_minute).unwrap_or(0), second.or(dotted_second).unwrap_or(0))?;
     Some(Moment {
         millisecond: millisecond.unwrap_or(0),
         zone: second.and_then(|_| cursor.attempt(zone)),

@@ -67,10 +67,8 @@ impl Operands {
                 // A number in the result is always the greater or the less of itself and some other.
                 let is_chance =
                     feature == Some(F::Extreme) && (a.rank + b.rank > 0 || a.place.0 == b.place.0);
-                if !(is_symmetric && a.place > b.place)
-                    && !is_chance
-                    && result(a, operator, b, example).is_some_and(is_near)
-                {
+                let is_mirror = is_symmetric && a.place > b.place;
+                if !is_mirror && !is_chance && result(a, operator, b, example).is_some_and(is_near) {
                     let mut reader = combined(a, operator, b);
                     feature.into_iter().for_each(|feature| reader.features.add(feature, 1.0));
                     found.push(reader);

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::pool::Pool;
+use super::pool::{Base, Pool};
 use crate::fill::language::Step;
 use crate::fill::learn::features::F;
-use crate::fill::learn::rows::fold;
+use crate::fill::learn::rows::{Goal, fold};
 use crate::fill::learn::select::View;
+use crate::fill::learn::trace::Constants;
 use crate::rank::Features;
 use crate::text::{Class, Selector, char_before, char_count, is_atom_edge, trim_range};
 
@@ -33,13 +34,8 @@ pub fn propose<'a>(pool: &mut Pool<'a>, views: &'a [View<'a>], example: usize) {
     let mut spans = Vec::new();
     for view in views {
         let found = shared_spans(&view.texts[example], output, &pool.folded[example]);
-        let is_new = |span: &Range<usize>| match view.value.steps.first() {
-            Some(Step::Unaccent) => {
-                !pool.rows.cells[example][view.column].contains(&view.texts[example][span.clone()])
-                    || span.len() > 1
-            }
-            Some(_) => span.len() > 1,
-            None => true,
+        let is_new = |span: &Range<usize>| {
+            view.value.steps.first().is_none_or(|step| *step == Step::Unaccent || span.len() > 1)
         };
         let found = found.into_iter().map(|((start, end), shared)| (view, start..end, shared));
         spans.extend(found.filter(|(_, span, _)| is_new(span)));
@@ -96,6 +92,10 @@ fn copy<'a>(
         }
     }
 
+    if span == trim_range(text, 0..text.len()) {
+        bases.iter().take(2).for_each(|base| ensure(pool, base, example, part));
+    }
+
     let Some((word, count)) = word_around(text, &span, cuts) else { return };
     let steps = [Step::Select(Selector::chars(count))];
     let features = match count {
@@ -109,6 +109,29 @@ fn copy<'a>(
             pool.extend_cased(base, &steps, &features, example, &output[wanted.clone()], rank < 4);
         }
     }
+}
+
+/// The part with the constants around it added only where they are missing, if some row has them.
+fn ensure(pool: &mut Pool, base: &Base, example: usize, part: &str) {
+    let output = pool.rows.outputs[example];
+    let Some((prefix, suffix)) = output.split_once(part) else { return };
+    let has_them = |text: &&str| {
+        (!prefix.is_empty() && text.starts_with(prefix)) || (!suffix.is_empty() && text.ends_with(suffix))
+    };
+    if !base.texts.iter().flatten().any(has_them) {
+        return;
+    }
+    let constants = Constants::new(pool.rows, Goal { fit: 1 << example, ..pool.goal });
+    let (mut steps, mut features) = (Vec::new(), Features::of(F::Ensure));
+    let affixes = [
+        (0..prefix.len(), Step::EnsurePrefix(prefix.to_owned())),
+        (output.len() - suffix.len()..output.len(), Step::EnsureSuffix(suffix.to_owned())),
+    ];
+    for (span, step) in affixes.into_iter().filter(|(span, _)| !span.is_empty()) {
+        features.extend(&constants.features(span));
+        steps.push(step);
+    }
+    pool.extend(base, &steps, &features);
 }
 
 /// The word that the span starts or ends, with the span's length in it, negative from its end.
@@ -137,7 +160,7 @@ fn padding(output: &str, wanted: &Range<usize>) -> Option<Step> {
         };
         let added =
             (if after { output.len() - wanted.end } else { wanted.start } - rest.len()) / with.len_utf8();
-        let is_padding = added > 1 || with == '0' || (with == ' ' && rest.is_empty());
+        let is_padding = added > 1 || (with == '0' && !after) || (with == ' ' && rest.is_empty());
         let width = u16::try_from(added + char_count(&output[wanted.clone()])).ok()?;
         is_padding.then_some(Step::Pad { width, with, after })
     })

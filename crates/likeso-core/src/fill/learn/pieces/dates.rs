@@ -103,8 +103,9 @@ fn add_readers(
         for nth in [1, -1, 2].into_iter().take(if is_findable { 3 } else { 1 }) {
             let lenient = Reading { style, nth, mixed: true, ..Reading::default() };
             let is_readable = |order| Reading { order, ..lenient.clone() }.read(texts[anchor]).is_some();
-            let is_short = is_findable || texts[anchor].len() <= 48;
-            if !is_short
+            let least = if matches!(style, Style::LooseTime | Style::PackedSeconds) { 3 } else { 1 };
+            let is_likely = is_findable || (least..=48).contains(&texts[anchor].len());
+            if !is_likely
                 || ![Order::MonthFirst, Order::DayFirst, Order::YearFirst].into_iter().any(is_readable)
             {
                 continue;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::fill::learn::features::{F, cost};
 use crate::fill::learn::rows::Budget;
 use crate::rank::Features;
-use crate::text::date::{Field, Moment, Names, Part};
+use crate::text::date::{Field, Moment, NameList, Names, Part};
 use crate::text::{Case, Class, Entry, Token, is_atom_edge};
 
 const LONGEST_GAP: usize = 5;
@@ -253,7 +253,12 @@ impl Search<'_> {
                     && is_atom_edge(self.output, at)
                     && is_atom_edge(self.output, *end))
         };
-        for end in (at..=limit).filter(is_cut).collect::<Vec<_>>() {
+        // A lone letter is a marker such as T or W. Any other is more likely to be data.
+        let is_marker = |end: &usize| {
+            let word = self.output[at..*end].trim_matches(|c| Class::NonAlnum.has(c));
+            word.len() != 1 || "TWQZhms".contains(word)
+        };
+        for end in (at..=limit).filter(is_cut).filter(is_marker).collect::<Vec<_>>() {
             let length = self.parts.len();
             self.parts.extend((end > at).then(|| Part::Text(self.output[at..end].to_owned())));
             self.field(end);
@@ -292,6 +297,7 @@ fn features(parts: &[Part], moment: Moment, input: Padding, before: &str) -> Fea
                 text.contains(|c| Class::Letter.has(c)) && !text.ends_with(['T', 'W', 'Q']),
             ),
             Part::Name(names, _) => {
+                features.flag(F::ShortNameUnseen, is_short_for_nothing(*names, moment));
                 features.add(if names.language() == "en" { F::DateName } else { F::DateForeignName }, 1.0)
             }
             Part::Number(Field::Quarter | Field::IsoWeek, _) if is_after(&['Q', 'W', 'q', 'w']) => {}
@@ -388,4 +394,11 @@ fn odd_neighbours(units: &[Unit]) -> usize {
         )
     };
     units.windows(2).filter(|pair| !is_usual(pair)).count()
+}
+
+/// Whether these are short names, and this moment's is no shorter than its full one, as with May.
+fn is_short_for_nothing(names: Names, moment: Moment) -> bool {
+    let name = |names: Names| names.words().get(moment.month? as usize - 1).copied();
+    let is_full = |full: &Names| full.language() == names.language() && full.list() == NameList::Month;
+    names.list() == NameList::MonthShort && Names::all().find(is_full).and_then(name) == name(names)
 }

@@ -325,7 +325,8 @@ impl Joiner<'_> {
                 rest.strip_prefix(joint)?.strip_prefix(item)
             })?;
             let end = self.folded.len() - rest.len();
-            let is_plain = joint.chars().all(|c| Class::NonAlnum.has(c)) || items.len() > 2;
+            let is_plain = joint.chars().all(|c| Class::NonAlnum.has(c))
+                || (items.len() > 2 && !joint.contains(|c| Class::Digit.has(c)));
             (is_plain && is_atom_edge(self.output, end) && (length == 0 || items.len() > 1))
                 .then_some((start..end, after_first..after_first + length))
         })

@@ -265,7 +265,7 @@ fn ranges(
             let is_plain_origin = origin.is_zero()
                 || origin == unit
                 || origin == step / Decimal::TWO
-                || (origin.mantissa() % 5 == 0 && step.mantissa() <= 20);
+                || (origin.scale() == 0 && origin.mantissa() % 5 == 0 && step.mantissa() <= 20);
             let is_round = (step.mantissa() % 5 == 0 || step.mantissa() < 20)
                 && is_plain_origin
                 && !(has_gap && width == unit);
@@ -412,6 +412,7 @@ pub fn interplay(step: &NumberStep, habits: Habits, number: Decimal, target: &Ta
         step.round.is_some_and(|rounding| rounding.step.mantissa() != 1 && rounding.step.scale() > 0);
     let is_free = format.decimals == 0 && target.value.scale() > 0;
     features.flag(F::FreeWithOddStep, is_odd_step && is_free);
+    features.flag(F::FreeWithOddStepOnUnevenInput, is_odd_step && is_free && habits.have_uneven_decimals);
     features.flag(F::FixedWithOddStep, is_odd_step && !is_free);
     features.flag(F::FreeOnUnevenInput, is_free && habits.have_uneven_decimals);
     features

@@ -185,7 +185,7 @@ impl<'a> Pool<'a> {
         if let Some(results) = plain.as_ref().filter(|_| tidy) {
             self.tidy(base, steps, features, results);
         }
-        if made == wanted && !tidy {
+        if made == wanted && (!tidy || plain.is_none()) {
             return;
         }
         // Of the cases that give the same results, the first in the list is the simplest.
@@ -198,7 +198,9 @@ impl<'a> Pool<'a> {
                 continue;
             }
             let mut features = features.clone().with(case_feature(case), 1.0);
-            features.flag(F::UnseenCase, made == wanted);
+            if let Some(plain) = &plain {
+                features.extend(&self.unseen_case(case, plain));
+            }
             features.flag(
                 F::UnseenHeadline,
                 case != Case::Title
@@ -213,6 +215,29 @@ impl<'a> Pool<'a> {
             }
             seen.extend(results);
         }
+    }
+
+    /// The features of a case that changes nothing in the example, given the results without it.
+    fn unseen_case(&self, case: Case, plain: &Results) -> Features {
+        let is_mixed = |text: &str| text.contains(char::is_uppercase) && text.contains(char::is_lowercase);
+        let changed = members(self.rows.all()).filter(|row| case.apply(plain.text(*row)) != plain.text(*row));
+        let changes_mixed = changed.clone().any(|row| is_mixed(plain.text(row)));
+        let is_uneven = |row: usize| {
+            let mut cells = self
+                .rows
+                .columns
+                .iter()
+                .map(|column| (self.rows.cells[row][*column], self.rows.cells[0][*column]));
+            cells.any(|(cell, first)| {
+                cell.len() > plain.text(row).len() + 2 && is_mixed(first) != is_mixed(cell)
+            })
+        };
+        let mut features = Features::of(F::UnseenCase)
+            .with(if changes_mixed { F::CaseChangesMixed } else { F::CaseRepairs }, 1.0);
+        features.flag(F::UnseenUpper, case == Case::Upper);
+        features.flag(F::UnseenTitle, case == Case::Title);
+        features.flag(F::CaseIsUneven, members(self.rows.others()).any(is_uneven));
+        features
     }
 
     fn tidy(&mut self, base: &Base, steps: &[Step], features: &Features, results: &Results) {

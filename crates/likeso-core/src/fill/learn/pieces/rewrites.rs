@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::pool::Pool;
 use crate::fill::language::Step;
-use crate::fill::learn::features::F;
+use crate::fill::learn::features::{F, case_feature};
 use crate::fill::learn::rows::{Goal, Rows, fold, members};
 use crate::fill::learn::search::Search;
 use crate::fill::learn::select::View;
@@ -107,6 +107,11 @@ fn library(part: &str, output: &str) -> Vec<(Step, Features)> {
     let cases = [Case::Camel, Case::Pascal, Case::Snake, Case::Kebab, Case::Spaced];
     let mut plans: Vec<(Step, Features)> =
         cases.map(|case| (Step::Case(case), Features::of(F::IdentifierCase))).into();
+    // A case that changes a letter's length, as ß to SS does, is not found as a copy.
+    let resizing = [Case::Upper, Case::Lower, Case::Title]
+        .into_iter()
+        .filter(|case| fold(&case.apply(part)) != fold(part));
+    plans.extend(resizing.map(|case| (Step::Case(case), Features::of(case_feature(case)))));
     for (token, kind) in tokens {
         plans.extend(joints.iter().map(|joint| replacement(part, token.clone(), joint, kind)));
     }
