@@ -106,6 +106,7 @@ impl Move {
             Move::WordsBefore(column) => format!("through the words that start by character {column}"),
             Move::Over(symbols) if symbols.is_empty() => "through the letters and digits".to_owned(),
             Move::Over(symbols) => format!("through the letters, digits and any of {}", quoted(symbols)),
+            Move::Stop(symbols) if symbols.len() > 4 => "up to a space or punctuation".to_owned(),
             Move::Stop(symbols) => format!("up to a space or {}", quoted(symbols)),
             Move::Closing => "up to the closing bracket or quote".to_owned(),
         }

@@ -29,7 +29,10 @@ const MOSTLY: f32 = 0.8;
 pub fn propose(sample: &Sample) -> Result<Examples> {
     let lines: Vec<&str> =
         sample.text.lines().filter(|line| line.bytes().any(is_wordy)).take(MOST_LINES).collect();
-    let mut fields = from_blocks(&lines).or_else(|| from_lines(&lines)).unwrap_or_default();
+    let mut fields = from_blocks(&lines, labelled)
+        .or_else(|| from_blocks(&lines, worded))
+        .or_else(|| from_lines(&lines))
+        .unwrap_or_default();
     if fields.is_empty() {
         return Err(Error::NothingFits("the text has nothing that looks like a record".to_owned()));
     }
@@ -57,13 +60,31 @@ fn labelled(line: &str) -> Option<(&str, &str)> {
     is_name.then_some((name, value.trim()))
 }
 
+/// The same for a line such as `mtu 1500`.
+fn worded(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.trim().split_once([' ', '\t'])?;
+    let is_name = name.starts_with(char::is_alphabetic) && !name.ends_with(|c: char| c.is_ascii_digit());
+    is_name.then_some((name.trim_end_matches(':'), value.trim()))
+}
+
 /// The fields of the first block, where most lines are labelled and the labels come round in turn.
-fn from_blocks<'a>(lines: &[&'a str]) -> Option<Vec<(String, &'a str)>> {
+fn from_blocks<'a>(
+    lines: &[&'a str],
+    labelled: fn(&str) -> Option<(&str, &str)>,
+) -> Option<Vec<(String, &'a str)>> {
     let pairs: Vec<(&str, &str)> =
         lines.iter().filter_map(|line| labelled(line)).filter(|(_, value)| !value.is_empty()).collect();
     let recurs = |name: &str| pairs.iter().filter(|(other, _)| *other == name).count() > 1;
     let repeats = share(&pairs.windows(2).collect::<Vec<_>>(), |two| two[0].0 == two[1].0);
-    if pairs.len() * 2 < lines.len() || repeats > 0.3 || share(&pairs, |(name, _)| recurs(name)) < 0.6 {
+    // Rows of one kind may start with a few recurring words too, but then all that follows is alike.
+    let shapes: Vec<Marks> = pairs.iter().map(|(_, value)| Marks::of_shape(value)).collect();
+    let is_long = share(&pairs, |(_, value)| value.split_whitespace().count() > 3) > MOSTLY;
+    let are_rows = is_long && share(&shapes, |shape| shape.likeness(&shapes[0]) > 0.4) > 0.5;
+    if are_rows
+        || pairs.len() * 2 < lines.len()
+        || repeats > 0.3
+        || share(&pairs, |(name, _)| recurs(name)) < 0.6
+    {
         return None;
     }
     let mut fields: Vec<(String, &str)> = Vec::new();
@@ -88,7 +109,8 @@ fn from_lines<'a>(lines: &[&'a str]) -> Option<Vec<(String, &'a str)>> {
     };
     let numbers: Vec<usize> = (0..lines.len()).filter(is_record).collect();
     let records: Vec<&str> = numbers.iter().map(|line| lines[*line]).collect();
-    let header = numbers.first()?.checked_sub(1).map(|line| lines[line]);
+    let header =
+        numbers.first()?.checked_sub(1).map(|line| lines[line]).filter(|line| !line.contains(['=', '"']));
 
     let count = |line: &str, delimiter: char| line.matches(delimiter).count();
     let is_delimiter = |delimiter: &char| {
@@ -145,7 +167,10 @@ fn tokens(line: &str) -> Vec<&str> {
     while let Some(Range { start, mut end }) =
         Mark::Word.next(line, from).filter(|_| tokens.len() <= MOST_COLUMNS)
     {
-        if let Some(found) = date.take_if(|date| date.start < end) {
+        if let Some(found) = date
+            .take_if(|date| date.start < end)
+            .filter(|date| !line[start..date.start].bytes().any(is_wordy))
+        {
             end = Mark::Word.next(line, found.end.saturating_sub(1)).map_or(end, |word| word.end.max(end));
         }
         let word = &line[start..end];

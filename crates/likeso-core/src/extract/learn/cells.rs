@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::column::{Column, Hits, Row};
 use super::doc::{Doc, Spot, ln, mean};
 use super::features::F;
-use super::keys::{key_before, loosened, phrase_before};
+use super::keys::{is_marked, key_before, loosened, phrase_before};
 use crate::extract::language::Mark;
 use crate::extract::look::{Kind, hash, indent, is_blank, is_wordy, opening, skeleton, symbol};
 use crate::rank::Features;
@@ -43,6 +43,7 @@ const FLAGS: [F; 30] = [
     F::OtherGapAfter,
     F::OtherLine,
 ];
+/// The next two bits are for overlaps with the columns before and with those after, which are only drafts.
 const OVERLAPS: u32 = 1 << FLAGS.len();
 
 /// A value with its surroundings.
@@ -50,6 +51,7 @@ const OVERLAPS: u32 = 1 << FLAGS.len();
 pub struct Cell<'a> {
     spot: Spot,
     value: &'a str,
+    columns: (usize, usize),
     pub kind: Kind,
     /// The symbols that touch it, where a space also stands for the line's edge.
     pub sides: (u8, u8),
@@ -70,6 +72,7 @@ impl<'a> Cell<'a> {
         Cell {
             spot,
             value,
+            columns: doc.columns(spot),
             kind: Kind::of(value),
             sides: (
                 before.bytes().next_back().map_or(b' ', symbol),
@@ -140,7 +143,7 @@ impl<'a> Cell<'a> {
                 self.is_crowded.0 && !model.is_crowded.0 || self.is_crowded.1 && !model.is_crowded.1
             }
             F::LeavesTail => model.ends_line && !self.ends_line,
-            F::Misaligned => self.spot.start != model.spot.start && self.spot.end != model.spot.end,
+            F::Misaligned => self.columns.0 != model.columns.0 && self.columns.1 != model.columns.1,
             F::OtherKey => model.key.is_some() && self.key.map(opening) != model.key.map(opening),
             F::HoldsKey => has_key(self) && !has_key(model),
             F::HoldsDelimiter => is_delimiter(model.sides.0) || is_delimiter(model.sides.1),
@@ -230,15 +233,23 @@ impl<'a> Describer<'a> {
         let cell = Cell::new(doc, spot, (left, right));
         let differences =
             self.models.iter().map(|model| cell.differences(model, doc, self.column.is_first_line));
-        let overlaps = self.column.others(row).any(|other| other.overlaps(&spot));
+        let overlaps = |columns: &[usize]| {
+            u32::from(
+                columns
+                    .iter()
+                    .any(|other| self.column.table[*other][row].is_some_and(|other| other.overlaps(&spot))),
+            )
+        };
+        let (before, after) = &self.column.sides;
         (
-            differences.fold(OVERLAPS - 1, |all, flags| all & flags) | if overlaps { OVERLAPS } else { 0 },
+            differences.fold(OVERLAPS - 1, |all, flags| all & flags)
+                | (OVERLAPS * (overlaps(before) + 2 * overlaps(after))),
             cell.kind.skeleton,
         )
     }
 
     pub fn describe(&mut self, hits: &Hits) -> Features {
-        let (column, mut counts, mut skeletons) = (self.column, [0u32; FLAGS.len() + 1], Vec::new());
+        let (column, mut counts, mut skeletons) = (self.column, [0u32; FLAGS.len() + 2], Vec::new());
         let open = || hits.iter().enumerate().filter(|(row, _)| column.rows[*row].example.is_none());
         for (row, hit) in open() {
             let (mut flags, skeleton) = match self.known.get(&(row, *hit)) {
@@ -256,14 +267,17 @@ impl<'a> Describer<'a> {
         }
         let rows = open().count().max(1) as f32;
         let mut features = Features::default();
-        for (feature, count) in FLAGS.iter().chain([&F::Overlaps]).zip(counts) {
+        for (feature, count) in FLAGS.iter().chain([&F::Overlaps, &F::OverlapsLater]).zip(counts) {
             let scale = match feature {
                 F::Misaligned => column.alignment * column.alignment,
                 F::ColumnsAreBlank => column.alignment,
                 F::OtherKey => self.key_share.sqrt(),
                 _ => 1.0,
             };
-            features.add(*feature, scale * (count as f32 / rows).sqrt());
+            let is_bare = *feature == F::OtherKey
+                && !self.models.first().and_then(|model| model.key).is_some_and(is_marked);
+            features
+                .add(if is_bare { F::OtherBareKey } else { *feature }, scale * (count as f32 / rows).sqrt());
         }
         let empty = counts[0] as f32 / rows;
         features.add(F::MostlyEmpty, empty.powi(4));

@@ -164,6 +164,7 @@ impl<'a> Column<'a> {
             any(&[F::StartColumn, F::StartUnderWord, F::StartUnderCell, F::EndColumn, F::EndWordsBefore]);
         let by_key = (any(&[F::StartMarkedKey]) + 0.7 * any(&[F::StartBareKey])).min(1.0)
             * (1.0 - any(&[F::KeyIsData, F::KeyHasDigits]));
+        let (is_marked, named) = (any(&[F::StartMarkedKey]) > 0.0, features.get(F::KeyIsNamed));
         let kinds = [
             F::OtherShape,
             F::OtherSkeleton,
@@ -177,7 +178,11 @@ impl<'a> Column<'a> {
         let (empty, odd) = (shared.get(F::Empty), kinds.iter().map(|kind| shared.get(*kind)).sum::<f32>());
         features
             .with(F::RaggedColumns, by_columns * (1.0 - self.alignment))
-            .with(F::EmptyWithKey, by_key * shared.get(F::KeyIsAbsent))
+            .with(
+                if is_marked { F::EmptyWithKey } else { F::EmptyWithBareKey },
+                by_key * shared.get(F::KeyIsAbsent),
+            )
+            .with(F::EmptyWithNamedKey, named * shared.get(F::KeyIsAbsent))
             .with(F::OddWithKey, by_key * odd)
             .with(F::EmptyUnderColumns, by_columns * self.alignment * empty)
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::extract::Sample;
-use crate::extract::language::{Mark, Split};
+use crate::extract::language::Split;
 use crate::extract::look::Marks;
 use crate::extract::run::find::{Line, lines};
 
@@ -77,6 +77,18 @@ impl<'a> Doc<'a> {
         &self.line(spot.line)[spot.start..spot.end]
     }
 
+    /// The character columns where a spot starts and ends.
+    pub fn columns(&self, spot: Spot) -> (usize, usize) {
+        let start = self.around(spot).0.chars().count();
+        (start, start + self.value(spot).chars().count())
+    }
+
+    /// Whether two spots start or end in the same column.
+    pub fn is_level(&self, one: Spot, other: Spot) -> bool {
+        let (one, other) = (self.columns(one), self.columns(other));
+        one.0 == other.0 || one.1 == other.1
+    }
+
     /// The text of a line before a spot, and after it.
     pub fn around(&self, spot: Spot) -> (&'a str, &'a str) {
         let line = self.line(spot.line);
@@ -114,9 +126,13 @@ impl<'a> Doc<'a> {
 
 fn edges(line: &str) -> Marks {
     let mut marks = Marks::default();
-    for word in Mark::Word.matches(line, 0).take_while(|word| word.end < WIDEST) {
-        marks.add(word.start);
-        marks.add(WIDEST + word.end);
+    let mut was_blank = true;
+    for (column, is_blank) in
+        line.chars().map(|c| c == ' ' || c == '\t').chain([true]).take(WIDEST).enumerate()
+    {
+        if is_blank != std::mem::replace(&mut was_blank, is_blank) {
+            marks.add(column + WIDEST * usize::from(is_blank));
+        }
     }
     marks
 }

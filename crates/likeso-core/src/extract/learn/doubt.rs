@@ -2,11 +2,14 @@
 
 use super::doc::{Doc, ln};
 use super::features::{D, F};
+use super::place::edges_cost;
 use super::plan::{Plan, Solved};
 use super::search::Plans;
 use crate::Check;
 use crate::extract::Examples;
+use crate::extract::language::Mark;
 use crate::rank::{Features, Model, Opinion, disagreement, telling_rows};
+use crate::text::quoted;
 
 /// A line is not worth a look below this chance of a mistake.
 const WORTH_A_LOOK: f64 = 0.03;
@@ -38,6 +41,26 @@ pub fn features(plans: &Plans, examples: &Examples, model: &Model) -> Features {
     features.flag(D::Alternatives, plan.program.fields.iter().any(|field| field.finders.len() > 1));
     features.flag(D::Lonely, plan.records.len() <= examples.records.len());
     features
+}
+
+/// Warns of values in the first example that stop in the middle of a word or number, as a slip would.
+pub fn cut_values(plans: &Plans, examples: &Examples) -> Vec<String> {
+    let (best, doc) = (plans.best(), &plans.docs[plans.best().doc]);
+    let note = |solved: &Solved| {
+        let typed = &examples.records[0][solved.field.column];
+        let spot = *solved.best().hits.iter().flatten().find(|spot| doc.value(**spot) == typed)?;
+        let word = Mark::Word.matches(doc.line(spot.line), 0).find(|word| word.end >= spot.end)?;
+        let whole = &doc.line(spot.line)[word.start.min(spot.start)..word.end];
+        (edges_cost(doc, spot) >= 3.0 && whole.len() <= typed.len() + 2).then(|| {
+            format!(
+                "{} is only part of {} in line {}; check that it is typed right",
+                quoted(typed),
+                quoted(whole),
+                doc.numbers[spot.line]
+            )
+        })
+    };
+    best.plan.columns.iter().filter_map(note).collect()
 }
 
 /// The lines most worth a look, best first.

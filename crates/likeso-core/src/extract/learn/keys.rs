@@ -10,7 +10,10 @@ pub fn key_before(before: &str) -> Option<&str> {
     let is_inside = |byte: &u8| is_wordy(*byte) || b"-_".contains(byte);
     let start = bytes[..end].iter().rposition(|byte| !is_inside(byte)).map_or(0, |at| at + 1);
     let start = start + bytes[start..].iter().position(|byte| is_wordy(*byte))?;
-    (!bytes[start].is_ascii_digit() && bytes.len() - start < 60).then(|| &before[start..])
+    // The last part of a path or an address names nothing.
+    let is_part =
+        start > 0 && b"/:@\\".contains(&bytes[start - 1]) && (start < 2 || bytes[start - 2] != b'<');
+    (!is_part && !bytes[start].is_ascii_digit() && bytes.len() - start < 60).then(|| &before[start..])
 }
 
 /// Whether a key ends in a mark that says that a value follows.

@@ -185,7 +185,7 @@ impl<'a> Evidence<'a> {
             Some(key) if key.sparseness > 0.5 => 0.0,
             _ => mean(self.seeds.iter().chain(&self.models).map(|line| f32::from(is_likely(line + 1)))),
         };
-        let runs = self.runs();
+        let (runs, blocks) = (self.runs(), self.blocks());
         let names: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
 
         let describe = |line: usize| {
@@ -194,7 +194,9 @@ impl<'a> Evidence<'a> {
             features.add(F::LineUnlikeSeeds, (usual_likeness - likeness).max(0.0));
             features.add(F::LineAligned, usual_alignment * alignment(line));
             features.add(F::LineMisaligned, (usual_alignment - alignment(line)).max(0.0));
-            features.add(F::LineLikeSkipped, (closest(doc, line, &self.skipped) - likeness).max(0.0));
+            let like_skipped = closest(doc, line, &self.skipped);
+            features.add(F::LineLikeSkipped, (like_skipped - likeness).max(0.0));
+            features.flag(F::LineTwinOfSkipped, like_skipped > 0.85 && like_skipped > likeness + 0.05);
             let first_word = opening(text);
             let opens_alike = |other: &usize| opening(doc.line(*other)) == first_word;
             let is_skipped_word = !first_word.is_empty() && self.skipped.iter().any(opens_alike);
@@ -230,10 +232,33 @@ impl<'a> Evidence<'a> {
             let neighbours = u8::from(is_likely(line + 1)) + u8::from(line > 0 && is_likely(line - 1));
             features.add(F::LineAmongSeeds, is_table * f32::from(neighbours == 2));
             features.add(F::LineAlone, is_table * f32::from(neighbours == 0));
+            features.add(
+                if self.opens_paragraph(line) { F::LineOpensBlock } else { F::LineInsideBlock },
+                blocks * if self.opens_paragraph(line) { likeness } else { 1.0 },
+            );
             features.add(F::LineInRun, is_table * f32::from(runs[line]));
             (line, features)
         };
         self.open().map(describe).collect()
+    }
+
+    fn opens_paragraph(&self, line: usize) -> bool {
+        !self.doc.lines[line].is_blank() && !Trait::Present.holds(self.doc.lines[line].previous)
+    }
+
+    /// How much the text looks like records between blank lines, from 0 to 1.
+    fn blocks(&self) -> f32 {
+        let is_continued = |line: usize| {
+            let is_other = |next: usize| {
+                self.known[next].map_or(self.doc.likeness(line, next) < 0.6, |is_lead| !is_lead)
+            };
+            line + 1 < self.doc.len() && !self.doc.lines[line + 1].is_blank() && is_other(line + 1)
+        };
+        if !self.models.iter().all(|line| self.opens_paragraph(*line) && is_continued(*line)) {
+            return 0.0;
+        }
+        let openers = self.open().filter(|line| self.opens_paragraph(*line));
+        mean(openers.map(|line| f32::from(self.likeness[line] > 0.45)))
     }
 
     /// For each line, whether it stands in an unbroken run of text with an example.
@@ -345,6 +370,7 @@ impl<'a> Oddness<'a> {
         let odd = |field: usize| all[field].map_or(0.0, |(distance, _)| distance * steady[field].1);
         let fields = || 0..all.len();
         features.add(F::LineLacksFields, mean(fields().map(lacks)));
+        features.add(F::LineLacksSteadiest, fields().map(lacks).fold(0.0, f32::max));
         features.flag(F::LineLacksAll, !all.is_empty() && all.iter().all(Option::is_none));
         features.add(F::LineOddFields, mean(fields().filter(|field| all[*field].is_some()).map(odd)));
         features.add(F::LineOddestField, fields().map(odd).fold(0.0, f32::max));

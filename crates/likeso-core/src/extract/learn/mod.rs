@@ -107,8 +107,9 @@ pub fn learn(sample: &Sample, examples: &Examples, options: &Options) -> Result<
     let best = plans.best();
     let is_unshown = |column: &usize| examples.records.iter().all(|record| record[*column].is_empty());
     let unshown = (0..examples.columns.len()).filter(is_unshown).map(|column| &examples.columns[column]);
-    let notes: Vec<String> =
+    let mut notes: Vec<String> =
         unshown.map(|name| format!("no example has a value for {name}: add a record that has one")).collect();
+    notes.extend(doubt::cut_values(&plans, &examples));
     let sure = confidence >= SURE && notes.is_empty();
     let check = if sure { Vec::new() } else { doubt::checks(&plans, &examples.columns, model) };
     let seen = best.plan.seen(&plans.docs[best.doc], model);

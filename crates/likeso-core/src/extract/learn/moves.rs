@@ -12,6 +12,9 @@ use crate::rank::Features;
 /// The most first and second moves that are paired.
 const MOST_PAIRED: usize = 4;
 
+/// The symbols that seldom stand inside a name.
+const PUNCTUATION: &str = ",;:=|\"()[]{}<>";
+
 /// A value in its line.
 pub struct Target<'a> {
     pub line: &'a str,
@@ -270,6 +273,8 @@ impl Target<'_> {
         ways.extend(
             symbol_text(after.bytes().next()).map(|symbol| (Move::Stop(symbol), Features::of(F::EndStop))),
         );
+        let punctuation = PUNCTUATION.chars().filter(|symbol| !value.contains(*symbol)).collect();
+        ways.push((Move::Stop(punctuation), Features::of(F::EndPunctuation)));
         ways.push((Move::Until(Mark::Key), Features::of(F::EndKey).with(F::EndRequired, 2.0)));
         ways.extend(self.column_ends(*goal.end()));
         ways.retain(|(step, _)| step.from(line, start).is_some_and(|at| goal.contains(&at)));

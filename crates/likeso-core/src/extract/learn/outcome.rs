@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::doc::{Doc, ln, mean};
 use super::features::F;
 use super::plan::Plan;
-use crate::extract::language::{Place, Program, Subject, Test, Trait};
+use crate::extract::language::{Place, Program, Split, Subject, Test, Trait};
 use crate::extract::look::{opening, skeleton, spelled, symbols};
 use crate::extract::rule::Seen;
 use crate::extract::{Examples, Rule};
@@ -45,6 +45,11 @@ impl Plan {
         let mut features = Features::default();
         features.flag(F::PlanNested, is_nested);
         features.flag(F::PlanSplit, self.program.split.is_some());
+        features.flag(
+            F::PlanSplitAtSpace,
+            matches!(&self.program.split, Some(Split::At(text)) if text.starts_with(' ')),
+        );
+        features.flag(F::PlanInVain, plain.is_some_and(|plain| count <= plain));
         features.add(F::PlanTests, self.selection.cost);
         features.add(
             F::PlanColumns,

@@ -58,11 +58,29 @@ pub struct Placer<'a> {
     models: Vec<Option<Spot>>,
     /// The first line below the last example.
     cursor: usize,
+    was_one_line: bool,
+    /// What it costs a leading example to pass over a line where it could stand.
+    haste: f32,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(doc: &'a Doc<'a>, columns: &'a [String]) -> Placer<'a> {
-        Placer { doc, columns, models: vec![None; columns.len()], cursor: 0 }
+        Placer { doc, columns, models: vec![None; columns.len()], cursor: 0, was_one_line: false, haste: 0.6 }
+    }
+
+    /// Takes the first line that will do for each leading example.
+    pub fn hasty(self) -> Placer<'a> {
+        Placer { haste: 4.0, ..self }
+    }
+
+    /// Follows, for each column, the spot of the rarest value among the last examples. A correction is
+    /// seldom as ambiguous as the first record, whose values may be all zeros.
+    pub fn following(mut self, placed: &[Placed]) -> Placer<'a> {
+        let copies = |spot: &Spot| self.doc.find(self.doc.value(*spot), 0..self.doc.len()).take(50).count();
+        for (column, model) in self.models.iter_mut().enumerate() {
+            *model = placed.iter().rev().take(6).filter_map(|placed| placed.spots[column]).min_by_key(copies);
+        }
+        self
     }
 
     /// Places all the records, given the place of the first.
@@ -71,6 +89,7 @@ impl<'a> Placer<'a> {
         for (index, record) in records.iter().enumerate().skip(1) {
             let last = &all[index - 1];
             self.cursor = last.lines().max().map_or(self.cursor, |line| self.cursor.max(line + 1));
+            self.was_one_line = last.lines().min() == last.lines().max();
             self.models.iter_mut().zip(&last.spots).for_each(|(model, spot)| *model = model.or(*spot));
             all.push(self.places(record, index < first).swap_remove(0));
         }
@@ -98,7 +117,7 @@ impl<'a> Placer<'a> {
 
     fn places_until(&self, values: &[&str], end: usize, is_next: bool) -> Vec<Placed> {
         let filled = || values.iter().enumerate().filter(|(_, value)| !value.is_empty());
-        let delay = |rank: usize| ln(rank + 1) * if is_next { 0.6 } else { 0.25 };
+        let delay = |rank: usize| ln(rank + 1) * if is_next { self.haste } else { 0.25 };
         let most = if is_next && self.cursor > 0 { 3 } else { 8 };
         let Some((_, longest)) = filled().max_by_key(|(_, value)| value.len()) else { return Vec::new() };
 
@@ -123,14 +142,7 @@ impl<'a> Placer<'a> {
                 break;
             }
         }
-        let is_one_line = self
-            .models
-            .iter()
-            .flatten()
-            .map(|spot| spot.line)
-            .max()
-            .is_some_and(|line| self.models.iter().flatten().all(|spot| spot.line == line));
-        if filled().count() == 1 || rank > 0 && (is_one_line || !is_next) {
+        if filled().count() == 1 || rank > 0 && (self.was_one_line || !is_next) {
             return found;
         }
         let clean_lines = |value: &str| -> Vec<usize> {
@@ -221,7 +233,14 @@ impl<'a> Placer<'a> {
             None => 0.0,
         };
         let words = |text: &str| text.split_ascii_whitespace().take(64).count();
-        let is_level = spot.start == model.start || spot.end == model.end;
+        let delimiter = model_before.chars().next_back().filter(|c| c.is_ascii_punctuation() || *c == '\t');
+        if let Some(delimiter) = delimiter.filter(|delimiter| model_before.matches(*delimiter).count() > 1) {
+            let count = |text: &str| text.matches(delimiter).count();
+            return key_cost
+                + 0.5 * f32::from(count(before) != count(model_before))
+                + 0.3 * f32::from(!before.ends_with(delimiter));
+        }
+        let is_level = self.doc.is_level(spot, model);
         let stands_alike =
             is_level || words(before) == words(model_before) || words(after) == words(model_after);
         key_cost

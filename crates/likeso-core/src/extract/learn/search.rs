@@ -14,6 +14,8 @@ use crate::rank::{Behaviour, Choice, Features, Model};
 const MOST_PLACEMENTS: usize = 3;
 /// A placement is tried if it costs at most this much more than the best.
 const CLOSE: f32 = 1.0;
+/// Tests that cost more than this suggest that the examples are misplaced.
+const FAIR_TESTS: f32 = 4.5;
 const MOST_LEADS: usize = 4;
 
 /// The plans that fit the examples, and the choice among them.
@@ -50,7 +52,20 @@ pub fn placements(doc: &Doc, examples: &Examples) -> Vec<Vec<Placed>> {
             starts.push(placed);
         }
     }
-    starts.into_iter().map(|start| placer().place_all(start, &examples.records, examples.first)).collect()
+    let (records, first) = (&examples.records, examples.first);
+    let mut all: Vec<Vec<Placed>> =
+        starts.into_iter().map(|start| placer().place_all(start, records, first)).collect();
+    if records.len() > 1 {
+        for placer in [placer().following(&all[0]), placer().following(&all[0]).hasty()] {
+            let start = placer.places(&records[0], first > 0).swap_remove(0);
+            let placed = placer.place_all(Placed { cost: all[0][0].cost, ..start }, records, first);
+            if !all.iter().any(|known| known.iter().zip(&placed).all(|(a, b)| a.spots == b.spots)) {
+                all.insert(1, placed);
+            }
+        }
+    }
+    all.sort_by_key(|placed| !is_complete(placed, examples));
+    all
 }
 
 /// Whether every typed value has a spot.
@@ -91,7 +106,11 @@ pub fn search<'a>(
 ) -> Result<Plans<'a>, Option<Failure>> {
     let mut search = Search { examples, model, plans: Vec::new(), failure: None, plain: None };
     search.read(&doc, 0, placements);
-    let is_stuck = search.plans.iter().all(|found| found.plan.records.len() <= examples.records.len());
+    let is_lonely = search.plans.iter().all(|found| found.plan.records.len() <= examples.records.len());
+    let line = placements[0][0].lines().max().unwrap_or(0);
+    let has_company = (0..doc.len()).any(|other| other != line && doc.likeness(line, other) > 0.6);
+
+    let is_stuck = is_lonely && (!has_company || search.plans.is_empty());
     let splits = splits(&doc, &placements[0][0], is_stuck);
     let mut docs = vec![doc];
     for split in splits {
@@ -108,17 +127,16 @@ pub fn search<'a>(
 
 impl Search<'_> {
     fn read(&mut self, doc: &Doc, index: usize, placements: &[Vec<Placed>]) {
-        let cost = |placed: &[Placed]| placed.iter().take(8).map(|one| one.cost).sum::<f32>();
+        let cost = |placed: &[Placed]| placed[0].cost;
         let complete = || placements.iter().filter(|placed| is_complete(placed, self.examples));
         let least = complete().map(|placed| cost(placed)).fold(f32::MAX, f32::min);
         for (rank, placed) in complete().enumerate() {
             // Another place for the same values is only worth a plan if the first gave a poor one.
-            if rank > 0
-                && self
-                    .plans
-                    .iter()
-                    .any(|found| found.plan.records.len() > self.examples.records.len() && doc.len() > 400)
-            {
+            let is_fair = |found: &Found| {
+                found.plan.records.len() > self.examples.records.len()
+                    && found.plan.selection.cost < FAIR_TESTS
+            };
+            if rank > 0 && doc.len() > 400 && self.plans.iter().any(is_fair) {
                 break;
             }
             let spots =
@@ -180,6 +198,10 @@ fn splits(doc: &Doc, placed: &Placed, is_stuck: bool) -> Vec<Split> {
     let symbols = after.bytes().take(200).filter(|byte| b",;|".contains(byte) || *byte == b'\t').take(1);
     let closers = after.bytes().take(200).filter(|byte| b")]}".contains(byte)).take(1);
     splits.extend(symbols.chain(closers).map(|byte| Split::At(char::from(byte).to_string())));
+    let opener = |spot: &&Spot| {
+        line[..spot.start].rfind(['(', '[', '{']).map(|at| Split::Before(line[at..=at].to_owned()))
+    };
+    splits.extend(own.iter().rev().find_map(opener));
     let key = own.iter().min().and_then(|first| key_before(doc.around(**first).0));
     splits.extend(key.map(|key| Split::Before(key.to_owned())));
     if after[..gap].bytes().any(is_blank) {
@@ -204,7 +226,7 @@ fn splits(doc: &Doc, placed: &Placed, is_stuck: bool) -> Vec<Split> {
             tail(part).iter().zip(&ours).take(4).filter(|(a, b)| a == b).count() >= ours.len().min(3)
         };
         let alike = later.iter().filter(is_alike).count();
-        let is_telling = inside > 1 || matches!(split, Split::Before(_));
+        let is_telling = inside > 1 || matches!(split, Split::Before(key) if key.len() > 1);
         alike > 0 && is_telling && alike * 3 >= later.len() * 2 || is_stuck && !later.is_empty()
     });
     splits

@@ -95,7 +95,7 @@ pub fn select(
         let likeliest = (0..doc.len()).max_by(|a, b| search.gains[*a].total_cmp(&search.gains[*b]));
         let Some(seed) = missing.or(likeliest.filter(|line| search.gains[*line] > 1.0)) else { break };
         let (worth, tests, lines) = search.best_list(seed);
-        if worth < LIST_COST && missing.is_none() {
+        if worth < 2.0 * LIST_COST && missing.is_none() {
             break;
         }
         for line in members(lines.into_iter()) {

@@ -70,13 +70,14 @@ impl Task {
     /// Plays a user who types the first record and then corrects the first mistake, up to `most` times.
     pub fn play(&self, model: &Model, most: usize) -> Lessons {
         let wanted = &self.answer.records;
+        let sample = Sample { text: self.text.clone(), stretches: Vec::new() };
         let (mut shown, mut not, mut lessons) = (vec![0], Vec::new(), Lessons::default());
         for round in 1..=most.min(wanted.len() - 1) {
             let first = shown.iter().enumerate().take_while(|(index, shown)| index == *shown).count();
             let records = shown.iter().map(|index| wanted[*index].clone()).collect();
             let examples =
                 Examples { columns: self.answer.columns.clone(), records, first, not: not.clone() };
-            let sample = Sample::of(&self.text, &examples);
+
             let mut got = Vec::new();
             if let Ok(plans) = solve(&sample, &examples, model) {
                 got = plans.best().plan.records.iter().map(|(_, values)| values.clone()).collect();
@@ -215,7 +216,7 @@ pub fn fit_ranking<'a>(lessons: impl Iterator<Item = &'a Lessons>) -> Model {
     train_ranking(&cases, &hand_set(), |_| true)
 }
 
-/// Fits a ranking that has only these families of features, from no hand-set costs, as in the paper's Figure 3.
+/// Fits a ranking that has only these families of features, as in the paper's Figure 3.
 /// The features of the input stay, since no line could be selected without them.
 pub fn fit_families<'a>(lessons: impl Iterator<Item = &'a Lessons>, families: &[Family]) -> Model {
     let cases: Vec<&Case> = lessons.flat_map(|lessons| &lessons.cases).collect();

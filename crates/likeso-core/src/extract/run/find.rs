@@ -106,7 +106,7 @@ impl Finder {
             return None;
         }
         let mut at = match self.after {
-            Some(column) => found[column].as_ref()?.end,
+            Some(column) => found[column].as_ref().filter(|value| value.end > value.start)?.end,
             None => 0,
         };
         for step in &self.start {
