@@ -16,7 +16,14 @@ Entry = tuple[str, Record | None]
 
 LINES = 2000
 USERS = ["alice", "bob", "deploy", "j.smith", "svc_backup", "www-data"]
-PATHS = ["/", "/index.html", "/api/v2/items/{n}", "/search?q=red+shoes&page={n}", "/static/app.{n}.js", "/login"]
+PATHS = [
+    "/",
+    "/index.html",
+    "/api/v2/items/{n}",
+    "/search?q=red+shoes&page={n}",
+    "/static/app.{n}.js",
+    "/login",
+]
 AGENTS = [
     "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0",
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/126.0 Safari/537.36",
@@ -66,18 +73,29 @@ class Source(Random):
         return self.choice(PATHS).format(n=self.number())
 
     def message(self) -> str:
-        return self.choice(MESSAGES).format(user=self.choice(USERS), ip=self.address(), n=self.number(), path=self.path())
+        return self.choice(MESSAGES).format(
+            user=self.choice(USERS), ip=self.address(), n=self.number(), path=self.path()
+        )
 
 
 def syslog(source: Source) -> Entry:
     now = source.tick()
-    time, host = f"{now:%b} {now.day:2} {now:%T}", source.choice(["web-01", "db2", "gateway", "mail.example.org"])
+    time, host = (
+        f"{now:%b} {now.day:2} {now:%T}",
+        source.choice(["web-01", "db2", "gateway", "mail.example.org"]),
+    )
     if source.chance(0.01):
         return f"{time} {host} -- MARK --", None
     program = source.choice(["sshd", "CRON", "kernel", "systemd", "postfix/smtpd", "systemd-logind", "sudo"])
     pid, message = None if program in ("kernel", "sudo") else source.number(), source.message()
     tag = f"{program}[{pid}]" if pid else program
-    return f"{time} {host} {tag}: {message}", {"time": time, "host": host, "program": program, "pid": pid, "message": message}
+    return f"{time} {host} {tag}: {message}", {
+        "time": time,
+        "host": host,
+        "program": program,
+        "pid": pid,
+        "message": message,
+    }
 
 
 def apache_access(source: Source) -> Entry:
@@ -108,24 +126,54 @@ def apache_error(source: Source) -> Entry:
     pid, message = source.number(), f"AH{source.randrange(3000):05}: {source.message()}"
     client = f"{source.address()}:{source.number()}" if source.chance(0.6) else None
     text = f"[{time}] [{module}:{level}] [pid {pid}] " + (f"[client {client}] " if client else "") + message
-    return text, {"time": time, "module": module, "level": level, "pid": pid, "client": client, "message": message}
+    return text, {
+        "time": time,
+        "module": module,
+        "level": level,
+        "pid": pid,
+        "client": client,
+        "message": message,
+    }
 
 
 def nginx_access(source: Source) -> Entry:
     text, record = apache_access(source)
     assert record
-    took, upstream = f"{source.random():.3f}", f"10.0.0.{source.randrange(9)}:8080" if source.chance(0.7) else None
+    took, upstream = (
+        f"{source.random():.3f}",
+        f"10.0.0.{source.randrange(9)}:8080" if source.chance(0.7) else None,
+    )
     text += (f" upstream={upstream}" if upstream else "") + f" rt={took}"
-    return text, {name: record[name] for name in ("client", "time", "path", "status")} | {"upstream": upstream, "took": took}
+    return text, {name: record[name] for name in ("client", "time", "path", "status")} | {
+        "upstream": upstream,
+        "took": took,
+    }
 
 
 def nginx_error(source: Source) -> Entry:
-    time, level, pid = f"{source.tick():%Y/%m/%d %T}", source.choice(["error", "warn", "crit"]), source.number()
+    time, level, pid = (
+        f"{source.tick():%Y/%m/%d %T}",
+        source.choice(["error", "warn", "crit"]),
+        source.number(),
+    )
     message, client, request = source.message(), source.address(), f"GET {source.path()} HTTP/1.1"
     upstream = f"http://127.0.0.1:9000{source.path()}" if source.chance(0.4) else None
-    text = f"{time} [{level}] {pid}#{pid}: *{source.number()} {message}, client: {client}, server: example.com"
-    text += f', request: "{request}"' + (f', upstream: "{upstream}"' if upstream else "") + ', host: "example.com"'
-    return text, {"time": time, "level": level, "message": message, "client": client, "request": request, "upstream": upstream}
+    text = (
+        f"{time} [{level}] {pid}#{pid}: *{source.number()} {message}, client: {client}, server: example.com"
+    )
+    text += (
+        f', request: "{request}"'
+        + (f', upstream: "{upstream}"' if upstream else "")
+        + ', host: "example.com"'
+    )
+    return text, {
+        "time": time,
+        "level": level,
+        "message": message,
+        "client": client,
+        "request": request,
+        "upstream": upstream,
+    }
 
 
 def log4j_parts(source: Source) -> tuple[str, Record, list[str]]:
@@ -134,16 +182,27 @@ def log4j_parts(source: Source) -> tuple[str, Record, list[str]]:
         "time": f"{now:%F %T},{now.microsecond // 1000:03}",
         "level": level,
         "thread": source.choice(["main", "http-nio-8080-exec-7", "pool-2-thread-1", "Timer thread 3"]),
-        "logger": source.choice(["com.example.shop.Cart", "o.e.jetty.Server", "Audit", "com.example.Pool$Worker"]),
+        "logger": source.choice(
+            ["com.example.shop.Cart", "o.e.jetty.Server", "Audit", "com.example.Pool$Worker"]
+        ),
         "message": source.message(),
     }
     trace = []
     if level == "ERROR" and source.chance(0.5):
-        trace = [f"{source.choice(['java.io.IOException', 'java.lang.IllegalStateException'])}: {source.message()}"]
-        trace += [f"\tat com.example.shop.Cart.add(Cart.java:{source.number()})" for _ in range(source.randint(2, 6))]
+        trace = [
+            f"{source.choice(['java.io.IOException', 'java.lang.IllegalStateException'])}: {source.message()}"
+        ]
+        trace += [
+            f"\tat com.example.shop.Cart.add(Cart.java:{source.number()})"
+            for _ in range(source.randint(2, 6))
+        ]
         if source.chance(0.4):
             trace += ["Caused by: java.net.SocketException: Broken pipe", "\t... 12 more"]
-    return "\n".join(["{time} {level:5} [{thread}] {logger} - {message}".format_map(record), *trace]), record, trace
+    return (
+        "\n".join(["{time} {level:5} [{thread}] {logger} - {message}".format_map(record), *trace]),
+        record,
+        trace,
+    )
 
 
 def log4j(source: Source) -> Entry:
@@ -157,7 +216,11 @@ def log4j_whole_traces(source: Source) -> Entry:
 
 def log4j_exceptions(source: Source) -> Entry:
     text, record, trace = log4j_parts(source)
-    return text, {"time": record["time"], "level": record["level"], "exception": trace[0].split(":")[0] if trace else None}
+    return text, {
+        "time": record["time"],
+        "level": record["level"],
+        "exception": trace[0].split(":")[0] if trace else None,
+    }
 
 
 def android(source: Source) -> Entry:
@@ -169,7 +232,9 @@ def android(source: Source) -> Entry:
         "pid": source.number(),
         "tid": source.number(),
         "level": source.choice("VDIWE"),
-        "tag": source.choice(["ActivityManager", "chatty", "art", "wpa_supplicant", "Google Play", "audio.primary"]),
+        "tag": source.choice(
+            ["ActivityManager", "chatty", "art", "wpa_supplicant", "Google Play", "audio.primary"]
+        ),
         "message": source.message(),
     }
     return "{time} {pid:>5} {tid:>5} {level} {tag:8}: {message}".format_map(record), record

@@ -1,14 +1,25 @@
 //! How a line or a value looks, in forms that are quick to compare.
 
+use super::run::scan::run_end;
 use crate::text::shape;
 
+#[inline(always)]
 pub(super) fn is_blank(byte: u8) -> bool {
     byte == b' ' || byte == b'\t'
 }
 
 /// Whether a byte belongs to a letter or a digit. All that is not ASCII counts as letters.
+#[inline(always)]
 pub(super) fn is_wordy(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte >= 128
+    const WORDY: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0u8);
+        while byte < 128 {
+            table[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    WORDY[usize::from(byte)]
 }
 
 pub(super) fn indent(text: &str) -> usize {
@@ -44,6 +55,30 @@ pub(super) fn skeleton(text: &str) -> impl Iterator<Item = u8> + '_ {
             }
         }
     })
+}
+
+/// Whether this is the text's [`skeleton`]. Rules ask on every line, so it is matched and not made.
+pub(super) fn has_skeleton(text: &str, wanted: &str) -> bool {
+    let (bytes, mut at) = (text.trim_ascii().as_bytes(), 0);
+    for symbol in wanted.bytes() {
+        let start = at;
+        at = match symbol {
+            b'w' => run_end(bytes, at, is_wordy),
+            b' ' => run_end(bytes, at, is_blank),
+            _ => run_end(bytes, at, |byte| byte == symbol),
+        };
+        if at == start {
+            return false;
+        }
+        while symbol == b'w' && bytes.get(at).is_some_and(|byte| is_blank(*byte)) {
+            let next = run_end(bytes, at, is_blank);
+            match run_end(bytes, next, is_wordy) {
+                end if end > next => at = end,
+                _ => break,
+            }
+        }
+    }
+    at == bytes.len()
 }
 
 pub(super) fn spelled(symbols: impl Iterator<Item = u8>) -> String {

@@ -13,6 +13,8 @@ mod propose;
 mod rule;
 mod run;
 mod sample;
+#[cfg(test)]
+mod tests;
 
 pub use examples::Examples;
 pub use learn::{Extract, Learned, MOST_COLUMNS, Options, Weights, learn, training};

@@ -4,19 +4,13 @@ use std::path::PathBuf;
 
 use likeso_core::extract::Weights;
 use likeso_core::extract::training::{self, Lessons, MOST_CORRECTIONS, Task};
-use likeso_core::rank::{Model, Random};
+use likeso_core::rank::Model;
 
 use crate::{Result, parallel, terminal};
 
-const FOLD_SEED: u64 = 2014;
-
 /// Gives the weights, and shows how each file's tasks went out of fold. `sets` has each task's file.
 pub fn train(tasks: &[Task], sets: &[usize], files: &[PathBuf], folds: usize) -> Result<Weights> {
-    // Tasks with one text share a fold, or each would be measured on a text that it was trained on.
-    let order = Random::new(FOLD_SEED).permutation(tasks.len());
-    let fold_of =
-        |task: &Task| order[tasks.iter().position(|other| other.text == task.text).unwrap_or(0)] % folds;
-    let fold_of: Vec<usize> = tasks.iter().map(fold_of).collect();
+    let fold_of = training::folds_of(tasks, folds);
     let hand_set = training::hand_set();
     let lessons = play(tasks, |_| &hand_set)?;
     let outside = |fold: usize| {

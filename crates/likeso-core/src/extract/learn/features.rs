@@ -39,7 +39,7 @@ feature_table! {
             PlanLikeness: -2.0,
         }
         Input {
-            RaggedColumns: 3.0, OddWithKey: -0.5, EmptyWithKey: -5.0, EmptyWithBareKey: -2.5, EmptyWithNamedKey: -1.5, EmptyUnderColumns: -0.5,
+            RaggedColumns: 3.0, EvenDelimiter: -1.0, OddWithKey: -0.5, EmptyWithKey: -5.0, EmptyWithBareKey: -2.5, EmptyWithNamedKey: -1.5, EmptyUnderColumns: -0.5,
             // That a line starts a record.
             LineBias: -3.0, LineUnlike: 2.0, LineUnlikeSeeds: 4.0, LineAligned: -2.0, LineMisaligned: 2.0,
             LineLikeSkipped: 8.0, LineOpensAsSkipped: 2.5, LineLacksFields: 4.0, LineLacksAll: 4.0, LineLacksSteadiest: 1.5, LineTwinOfSkipped: 4.0,

@@ -22,7 +22,7 @@ pub fn is_marked(key: &str) -> bool {
     marks.ends_with([':', '=', '>']) || marks.ends_with("..")
 }
 
-/// The text with one space for each run of blanks, and one before a final colon, where it stands for any or none.
+/// The text with one space for each run of blanks.
 pub fn loosened(text: &str) -> String {
     text.split_ascii_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -1,10 +1,10 @@
 //! The evidence that a line starts a record: its likeness to the examples' lines, judged by how much
 //! the lines most like them vary.
 
-use super::cells::Cell;
 use super::doc::{Doc, Spot, mean, spread};
 use super::features::F;
-use super::keys::{is_marked, key_before, loosened, phrase_before};
+use super::line_key::Key;
+use super::oddness::Oddness;
 use crate::extract::language::{Field, Mark, Trait};
 use crate::extract::look::{indent, is_wordy, opening, symbols};
 use crate::extract::run::find::Found;
@@ -26,15 +26,6 @@ pub struct Evidence<'a> {
     pub seeds: Vec<usize>,
     likeness: Vec<f32>,
     key: Option<Key>,
-}
-
-/// The words before the first value, if they recur.
-struct Key {
-    is_marked: bool,
-    /// For each line, whether it has them.
-    lines: Vec<bool>,
-    /// The share of those lines that stand apart from the others, as in records of many lines.
-    sparseness: f32,
 }
 
 /// Plain facts about a line, to compare with the examples' lines.
@@ -85,6 +76,16 @@ impl<'a> Evidence<'a> {
 
     pub fn open(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.doc.len()).filter(|line| self.known[*line].is_none() && !self.doc.lines[*line].is_blank())
+    }
+
+    /// The lines known to start no record that are most like those that do.
+    pub fn near_misses(&self, most: usize) -> Vec<usize> {
+        let mut lines: Vec<usize> =
+            (0..self.doc.len()).filter(|line| self.known[*line] == Some(false)).collect();
+        lines.retain(|line| self.likeness[*line] > 0.5);
+        lines.sort_by(|a, b| self.likeness[*b].total_cmp(&self.likeness[*a]));
+        lines.truncate(most);
+        lines
     }
 
     /// How many lines are known to start no record, though they look just like those that do.
@@ -159,7 +160,7 @@ impl<'a> Evidence<'a> {
         let steady: Vec<f32> = (0..DIFFERENCES.len())
             .map(|index| (1.0 - mean(of_seeds.iter().map(|all| f32::from(all[index])))).powi(3))
             .collect();
-        let oddness = Oddness::new(self, fields, values);
+        let oddness = Oddness::new(doc, &self.models, fields, values);
         let field_steady: Vec<(f32, f32)> = (0..fields.len())
             .map(|field| {
                 let lacks = |seed: usize| f32::from(oddness.of(seed, field).is_none());
@@ -290,95 +291,4 @@ fn closest(doc: &Doc, line: usize, others: &[usize]) -> f32 {
         shape.max((shape + doc.alignment(line, *other)) / 2.0)
     };
     others.iter().map(likeness).fold(0.0, f32::max)
-}
-
-impl Key {
-    fn of(doc: &Doc, firsts: &[Spot]) -> Option<Key> {
-        let before = doc.around(firsts[0]).0;
-        let whole = Some(before.trim_ascii())
-            .filter(|text| (1..60).contains(&text.len()) && !Trait::HasDigit.holds(text));
-        let first_word = Some(opening(before))
-            .filter(|word| word.len() > 1 && word.len() < before.trim_ascii_start().len());
-        let starts = |text: &str| (Trait::Starts(loosened(text)), is_marked(text));
-        let has = |text: &str| (Trait::Has(loosened(text)), is_marked(text));
-        let tests = [
-            whole.map(starts),
-            phrase_before(before).map(has),
-            key_before(before).map(has),
-            first_word.map(starts),
-        ];
-        tests.into_iter().flatten().find_map(|(test, is_marked)| {
-            let lines: Vec<bool> = doc.lines.iter().map(|line| test.holds(line.text)).collect();
-            let with_key = || (0..lines.len()).filter(|line| lines[*line]);
-            let is_apart =
-                |line: usize| lines.get(line + 1) != Some(&true) && (line == 0 || !lines[line - 1]);
-            let sparseness = mean(with_key().map(|line| f32::from(is_apart(line))));
-            let recurs = firsts.iter().all(|spot| lines[spot.line]) && with_key().count() > 1;
-            recurs.then_some(Key { is_marked, lines, sparseness })
-        })
-    }
-
-    fn describe(&self, line: usize, features: &mut Features) {
-        if self.lines[line] {
-            features.add(F::LineHasKey, 1.0);
-            features.add(F::LineHasSparseKey, self.sparseness);
-        } else {
-            features.add(if self.is_marked { F::LineLacksMarkedKey } else { F::LineLacksBareKey }, 1.0);
-            features.add(F::LineLacksSparseKey, self.sparseness);
-        }
-    }
-}
-
-/// How far each line's values are from the examples'.
-struct Oddness<'a> {
-    doc: &'a Doc<'a>,
-    columns: Vec<usize>,
-    values: &'a [Box<Found>],
-    /// For each field, its values in the examples, and whether one of them lacks it.
-    models: Vec<(Vec<Cell<'a>>, bool)>,
-}
-
-impl<'a> Oddness<'a> {
-    fn new(evidence: &Evidence<'a>, fields: &[&Field], values: &'a [Box<Found>]) -> Oddness<'a> {
-        let columns: Vec<usize> = fields.iter().map(|field| field.column).collect();
-        let mut oddness = Oddness { doc: evidence.doc, columns, values, models: Vec::new() };
-        for field in 0..fields.len() {
-            let cells: Vec<Cell> =
-                evidence.models.iter().filter_map(|line| oddness.cell(*line, field)).collect();
-            let is_optional = cells.len() < evidence.models.len();
-            oddness.models.push((cells, is_optional));
-        }
-        oddness
-    }
-
-    fn cell(&self, line: usize, field: usize) -> Option<Cell<'a>> {
-        let range = self.values[line][self.columns[field]].clone().filter(|range| !range.is_empty())?;
-        Some(Cell::new(self.doc, Spot::new(line, range), (None, None)))
-    }
-
-    /// The distance of a line's value from the nearest example's, and whether other symbols touch it.
-    fn of(&self, line: usize, field: usize) -> Option<(f32, bool)> {
-        let (cell, models) = (self.cell(line, field)?, &self.models[field].0);
-        let distance = models.iter().map(|model| cell.kind.distance(&model.kind)).fold(1.0, f32::min);
-        Some((distance, models.iter().all(|model| model.sides != cell.sides)))
-    }
-
-    fn describe(&self, line: usize, steady: &[(f32, f32)], features: &mut Features) {
-        let all: Vec<Option<(f32, bool)>> =
-            (0..self.columns.len()).map(|field| self.of(line, field)).collect();
-        let lacks = |field: usize| f32::from(all[field].is_none() && !self.models[field].1) * steady[field].0;
-        let odd = |field: usize| all[field].map_or(0.0, |(distance, _)| distance * steady[field].1);
-        let fields = || 0..all.len();
-        features.add(F::LineLacksFields, mean(fields().map(lacks)));
-        features.add(F::LineLacksSteadiest, fields().map(lacks).fold(0.0, f32::max));
-        features.flag(F::LineLacksAll, !all.is_empty() && all.iter().all(Option::is_none));
-        features.add(F::LineOddFields, mean(fields().filter(|field| all[*field].is_some()).map(odd)));
-        features.add(F::LineOddestField, fields().map(odd).fold(0.0, f32::max));
-        features.add(F::LineOddFirstField, mean(fields().take(1).map(|first| odd(first).max(lacks(first)))));
-        features.add(F::LineOddEdges, mean(all.iter().flatten().map(|(_, is_odd)| f32::from(*is_odd))));
-        features.add(
-            F::LineFieldsFit,
-            mean(all.iter().map(|odd| f32::from(odd.is_some_and(|odd| odd.0 < 0.05)))),
-        );
-    }
 }

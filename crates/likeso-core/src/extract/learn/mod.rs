@@ -9,14 +9,18 @@ mod doubt;
 mod features;
 mod guess;
 mod keys;
+mod line_key;
 mod lines;
 mod moves;
+mod oddness;
 mod outcome;
 mod place;
 mod plan;
 mod rewrite;
+mod rows;
 mod search;
 mod select;
+mod starts;
 mod tests_of;
 pub mod training;
 

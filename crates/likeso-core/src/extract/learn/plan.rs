@@ -3,20 +3,18 @@
 //! Each depends on the other. So fields are first learned on the lines most like the examples', which
 //! helps to select the records, and are then learned again on those.
 
-use rustc_hash::FxHashSet;
-
 use super::column::{Candidate, Column, Hits, Row};
-use super::doc::{Doc, Spot, mean, spread};
+use super::doc::{Doc, Spot, mean};
 use super::features::F;
 use super::lines::Evidence;
 use super::place::{Placed, edges_cost};
+use super::rows::{SEED_ROWS, delimiter, gutters};
 use super::select::{Selection, select};
 use crate::extract::Examples;
 use crate::extract::language::{Field, Place, Program};
 use crate::extract::run::find::Found;
 use crate::rank::{Choice, Features, Model};
 
-const SEED_ROWS: usize = 16;
 const MOST_ROWS: usize = 72;
 /// The search starts with so many examples, and adds those that its result gets wrong.
 const FIRST_EXAMPLES: usize = 8;
@@ -199,54 +197,6 @@ impl Reading<'_> {
         Ok(Plan { program, selection, lines, columns, records })
     }
 
-    /// The columns that have values, in the order in which those stand.
-    fn order(&self, working: &[usize]) -> Vec<usize> {
-        let mut order: Vec<usize> = Vec::new();
-        for index in working {
-            let spots = self.placed[*index].spots.iter().enumerate();
-            let mut spots: Vec<(Spot, usize)> =
-                spots.filter_map(|(column, spot)| Some(((*spot)?, column))).collect();
-            spots.sort_unstable();
-            let mut next = 0;
-            for (_, column) in spots {
-                let position = order.iter().position(|known| *known == column);
-                if position.is_none() {
-                    order.insert(next, column);
-                }
-                next = position.unwrap_or(next) + 1;
-            }
-        }
-        order
-    }
-
-    /// The examples at work, and up to `most` other records: some at even steps, and the most unusual.
-    fn rows(&self, working: &[usize], is_lead: &[bool], most: usize) -> Vec<Row> {
-        let leads: Vec<usize> = (0..is_lead.len()).filter(|line| is_lead[*line]).collect();
-        let mut kept: FxHashSet<usize> =
-            spread(&leads, if leads.len() > most { most / 2 } else { most }).into_iter().collect();
-        if leads.len() > most {
-            let likeness =
-                |one: usize, other: usize| self.doc.likeness(one, other) + self.doc.alignment(one, other);
-            let mut nearest: Vec<f32> = leads.iter().map(|line| likeness(*line, self.leads[0])).collect();
-            for _ in 0..if most > SEED_ROWS { most / 2 } else { 0 } {
-                let furthest =
-                    (0..leads.len()).min_by(|a, b| nearest[*a].total_cmp(&nearest[*b])).unwrap_or(0);
-                kept.insert(leads[furthest]);
-                nearest
-                    .iter_mut()
-                    .zip(&leads)
-                    .for_each(|(near, line)| *near = near.max(likeness(*line, leads[furthest])));
-            }
-        }
-        let row = |(index, lead): (usize, &usize)| {
-            let example = working.iter().copied().find(|example| self.leads[*example] == *lead);
-            let end = leads.get(index + 1).copied().unwrap_or(is_lead.len());
-            let floor = index.checked_sub(1).map_or(0, |before| leads[before] + 1);
-            (example.is_some() || kept.contains(lead)).then_some(Row { lead: *lead, end, floor, example })
-        };
-        leads.iter().enumerate().filter_map(row).collect()
-    }
-
     /// Learns these columns in turn. `known` has fields for first lines, which are drafts if `in_first_line`.
     fn columns(
         &self,
@@ -270,7 +220,7 @@ impl Reading<'_> {
             }
         }
         let open = || rows.iter().filter(|row| row.example.is_none());
-        let gutters = gutters(doc, rows);
+        let (gutters, delimiter) = (gutters(doc, rows), delimiter(doc, rows).filter(|_| in_first_line));
         let mut settled: Vec<usize> =
             known.iter().filter(|_| !in_first_line).map(|field| field.column).collect();
         let mut solved = Vec::new();
@@ -303,6 +253,7 @@ impl Reading<'_> {
                 settled: &settled,
                 sides: (order[..position].iter().rev().copied().collect(), order[position + 1..].to_vec()),
                 is_first_line: in_first_line,
+                delimiter,
                 alignment: mean(open().map(|row| doc.alignment(level(row), line))),
                 gutters: if in_first_line { &gutters } else { &[] },
             };
@@ -354,16 +305,4 @@ impl Reading<'_> {
             lines.iter().map(|(line, features)| (*line, self.model.score(features) as f32)).collect();
         Ok((select(self.doc, evidence, &values, &odds).ok_or(Failure::Records)?, lines))
     }
-}
-
-/// For each character column, whether nearly all the rows' first lines leave it blank.
-fn gutters(doc: &Doc, rows: &[Row]) -> Vec<bool> {
-    let mut inked: Vec<usize> = Vec::new();
-    for row in rows {
-        for (column, _) in doc.line(row.lead).chars().take(1000).enumerate().filter(|(_, c)| *c != ' ') {
-            inked.resize(inked.len().max(column + 2), 0);
-            inked[column] += 1;
-        }
-    }
-    inked.into_iter().map(|count| count * 25 <= rows.len()).collect()
 }

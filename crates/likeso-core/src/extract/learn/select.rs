@@ -82,6 +82,7 @@ pub fn select(
     let mut selection = Selection { starts: Vec::new(), is_lead: vec![false; doc.len()], cost: 0.0 };
     let has_unwanted = members(search.all.iter().copied()).any(|line| search.gains[line] < 0.0);
     if has_unwanted {
+        evidence.near_misses(4).into_iter().for_each(|line| search.propose_from(line));
         evidence
             .models
             .iter()

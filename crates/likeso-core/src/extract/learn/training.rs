@@ -7,13 +7,14 @@ use super::features::{D, F};
 use super::search::{self, Plans};
 use super::{Weights, doubt, solve};
 use crate::extract::{Examples, Sample};
-use crate::rank::{Behaviour, Case, Family, Features, Model, train_doubt, train_ranking};
+use crate::rank::{Behaviour, Case, Family, Features, Model, Random, Spec, train_doubt, train_ranking};
 use crate::{Error, Result};
 
 /// A user gives up after so many examples.
 pub const MOST_CORRECTIONS: usize = 5;
 /// So many lines of each kind are learned from in each lesson.
 const MOST_LINES: usize = 12;
+const FOLD_SEED: u64 = 2014;
 
 /// A text with every record known.
 #[derive(Debug, Clone)]
@@ -35,6 +36,8 @@ pub struct Lessons {
     doubts: Vec<(Features, bool)>,
     /// The number of corrections after which the table was right, counting the first example.
     pub needed: Option<usize>,
+    /// The chance that columns picked at random from the first round's frontiers are all right.
+    pub chance: f64,
 }
 
 impl Task {
@@ -81,7 +84,15 @@ impl Task {
             let mut got = Vec::new();
             if let Ok(plans) = solve(&sample, &examples, model) {
                 got = plans.best().plan.records.iter().map(|(_, values)| values.clone()).collect();
-                lessons.cases.extend(self.cases(&plans, if round == 1 { 1.0 } else { 0.5 }));
+                let cases = self.cases(&plans, if round == 1 { 1.0 } else { 0.5 });
+                if round == 1 && got.len() == wanted.len() {
+                    let share = |case: &Case| {
+                        case.right.iter().filter(|right| **right).count() as f64 / case.right.len() as f64
+                    };
+                    lessons.chance =
+                        cases.iter().take(1 + plans.best().plan.columns.len()).map(share).product();
+                }
+                lessons.cases.extend(cases);
                 lessons.doubts.push((doubt::features(&plans, &examples, model), got == *wanted));
             }
             let Some(at) = (0..got.len().max(wanted.len())).find(|at| got.get(*at) != wanted.get(*at)) else {
@@ -205,6 +216,13 @@ impl<'de> Deserialize<'de> for Pairs {
     }
 }
 
+/// Each task's fold. Tasks with one text share a fold, or each would be measured on a text that it was trained on.
+pub fn folds_of(tasks: &[Task], folds: usize) -> Vec<usize> {
+    let order = Random::new(FOLD_SEED).permutation(tasks.len());
+    let first_alike = |task: &Task| tasks.iter().position(|other| other.text == task.text).unwrap_or(0);
+    tasks.iter().map(|task| order[first_alike(task)] % folds.max(1)).collect()
+}
+
 /// The ranking before any training.
 pub fn hand_set() -> Model {
     Model::hand_set(F::TABLE)
@@ -216,20 +234,24 @@ pub fn fit_ranking<'a>(lessons: impl Iterator<Item = &'a Lessons>) -> Model {
     train_ranking(&cases, &hand_set(), |_| true)
 }
 
-/// Fits a ranking that has only these families of features, as in the paper's Figure 3.
-/// The features of the input stay, since no line could be selected without them.
-pub fn fit_families<'a>(lessons: impl Iterator<Item = &'a Lessons>, families: &[Family]) -> Model {
+/// Fits a ranking whose columns and plans are judged by these families of features alone, starting from
+/// the hand-set costs or from zero. The features of lines stay, since no record could be selected without them.
+pub fn fit_families<'a>(
+    lessons: impl Iterator<Item = &'a Lessons>,
+    families: &[Family],
+    from_zero: bool,
+) -> Model {
     let cases: Vec<&Case> = lessons.flat_map(|lessons| &lessons.cases).collect();
-    let is_kept =
-        |index: usize| F::TABLE[index].family == Family::Input || families.contains(&F::TABLE[index].family);
-    let table: Vec<_> = (0..)
-        .zip(F::TABLE)
-        .map(|(index, spec)| crate::rank::Spec {
-            cost: if is_kept(index) { spec.cost } else { 0.0 },
-            ..*spec
-        })
-        .collect();
-    train_ranking(&cases, &Model::hand_set(&table), is_kept)
+    let is_kept = |index: usize| index >= F::LineBias as usize || families.contains(&F::TABLE[index].family);
+    let start = |(index, spec): (usize, &Spec)| Spec {
+        cost: if is_kept(index) && !from_zero { spec.cost } else { 0.0 },
+        ..*spec
+    };
+    train_ranking(
+        &cases,
+        &Model::hand_set(&F::TABLE.iter().enumerate().map(start).collect::<Vec<_>>()),
+        is_kept,
+    )
 }
 
 /// Joins a ranking with a model of doubt, fitted to lessons that were played without their own tasks' weights.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::scan::{find_text, offset_of, run_end, text_at};
 use crate::extract::language::{Field, Finder, Mark, More, Split, Subject, Test, Trait};
-use crate::extract::look::{indent, is_blank, is_wordy, skeleton, symbol, symbols};
+use crate::extract::look::{has_skeleton, indent, is_blank, is_wordy, symbol, symbols};
 
 /// For each column, its value in the line at hand.
 pub(in crate::extract) type Found = [Option<Range<usize>>];
@@ -74,7 +74,7 @@ impl Trait {
                 (*least..=*most).contains(&(Mark::Word.matches(text, 0).take(enough as usize).count() as u32))
             }
             Trait::Opens(start) => symbols(text).take(start.len()).eq(start.bytes()),
-            Trait::Like(wanted) => skeleton(text).eq(wanted.bytes()),
+            Trait::Like(wanted) => has_skeleton(text, wanted),
             Trait::MadeOf(allowed) => {
                 !text.is_empty() && text.bytes().all(|byte| allowed.as_bytes().contains(&symbol(byte)))
             }
@@ -100,7 +100,7 @@ impl Test {
 
 impl Finder {
     /// Where the value starts, if the line has its landmarks. The value may still be empty.
-    #[inline]
+    #[inline(always)]
     pub(in crate::extract) fn start_in(&self, line: &Line, found: &Found) -> Option<usize> {
         if self.when.as_ref().is_some_and(|test| !test.passes(line, found)) {
             return None;
@@ -116,7 +116,7 @@ impl Finder {
     }
 
     /// The value that starts there.
-    #[inline]
+    #[inline(always)]
     pub(in crate::extract) fn value_from(&self, line: &str, start: usize) -> Option<Range<usize>> {
         let range = trimmed(line, start..self.end.from(line, start)?)?;
         if self.only.is_none() && self.except.is_empty() {
@@ -129,7 +129,7 @@ impl Finder {
 }
 
 /// The range without the spaces at its ends, unless nothing is left.
-#[inline]
+#[inline(always)]
 pub(in crate::extract) fn trimmed(line: &str, range: Range<usize>) -> Option<Range<usize>> {
     let rest = line.as_bytes()[range.clone()].trim_ascii_start();
     let start = range.end - rest.len();
@@ -138,7 +138,7 @@ pub(in crate::extract) fn trimmed(line: &str, range: Range<usize>) -> Option<Ran
 
 impl Field {
     /// The value's range, and how it runs on. The range is empty if only the value's landmarks are there.
-    #[inline]
+    #[inline(always)]
     pub(in crate::extract) fn find(
         &self,
         line: &Line,

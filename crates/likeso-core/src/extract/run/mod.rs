@@ -1,6 +1,7 @@
 //! Runs a rule over a text, a line at a time and in flat memory.
 
 mod audit;
+mod bytes;
 pub(super) mod find;
 mod record;
 pub(super) mod scan;

@@ -5,32 +5,21 @@ use std::ops::Range;
 use memchr::memchr;
 use smallvec::SmallVec;
 
+use super::bytes::{find_either, nth_byte, nth_word};
 use crate::extract::language::{Mark, Move};
-use crate::extract::look::{is_blank, is_wordy, skeleton};
+use crate::extract::look::{has_skeleton, is_blank, is_wordy};
 
 /// The end of the run of bytes, from `at`, for which `holds` is true.
-#[inline]
+#[inline(always)]
 pub(in crate::extract) fn run_end(bytes: &[u8], at: usize, holds: impl Fn(u8) -> bool) -> usize {
-    bytes[at..].iter().position(|byte| !holds(*byte)).map_or(bytes.len(), |length| at + length)
-}
-
-/// The first of two bytes at or after `at`. Most values are short, and eight bytes are tested at once.
-#[inline]
-fn find_either(bytes: &[u8], mut at: usize, one: u8, other: u8) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let zeros = |word: u64| word.wrapping_sub(ONES) & !word & (ONES << 7);
-    while let Some(eight) = bytes[at..].first_chunk::<8>() {
-        let word = u64::from_le_bytes(*eight);
-        let found = zeros(word ^ (ONES * u64::from(one))) | zeros(word ^ (ONES * u64::from(other)));
-        if found != 0 {
-            return Some(at + found.trailing_zeros() as usize / 8);
-        }
-        at += 8;
+    let mut end = at;
+    while end < bytes.len() && holds(bytes[end]) {
+        end += 1;
     }
-    bytes[at..].iter().position(|byte| *byte == one || *byte == other).map(|length| at + length)
+    end
 }
 
-#[inline]
+#[inline(always)]
 fn word(bytes: &[u8], from: usize) -> Option<Range<usize>> {
     let start = run_end(bytes, from, is_blank);
     (start < bytes.len()).then(|| start..find_either(bytes, start, b' ', b'\t').unwrap_or(bytes.len()))
@@ -62,7 +51,7 @@ pub(in crate::extract) fn text_at(text: &[u8], bytes: &[u8], start: usize) -> Op
 pub(in crate::extract) fn find_text(text: &[u8], bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
     let first = *text.first()?;
     if text.len() == 1 && !first.is_ascii_alphabetic() {
-        return find_either(bytes, from, first, first).map(|at| at..at + 1);
+        return nth_byte(bytes, from, first, 1).map(|at| at..at + 1);
     }
     loop {
         let start = from + memchr(first, &bytes[from..])?;
@@ -133,7 +122,7 @@ impl Mark {
                 Mark::Word.matches(line, from).find(|word| line[word.clone()].contains(char::is_alphabetic))
             }
             Mark::Like(wanted) => {
-                Mark::Word.matches(line, from).find(|word| skeleton(&line[word.clone()]).eq(wanted.bytes()))
+                Mark::Word.matches(line, from).find(|word| has_skeleton(&line[word.clone()], wanted))
             }
         }
     }
@@ -146,10 +135,19 @@ impl Mark {
         std::iter::from_fn(move || self.next(line, from).inspect(|found| from = found.end))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::extract) fn nth(&self, line: &str, mut from: usize, nth: i32) -> Option<Range<usize>> {
         if nth < 0 {
             return self.nth_back(line, from, nth.unsigned_abs() as usize);
+        }
+        let bytes = line.as_bytes();
+        match self {
+            Mark::Word if nth > 1 => return word(bytes, nth_word(bytes, from, nth as u32)?),
+            Mark::Word => return word(bytes, from),
+            Mark::Text(text) if text.len() == 1 && !text.as_bytes()[0].is_ascii_alphabetic() => {
+                return nth_byte(bytes, from, text.as_bytes()[0], nth as u32).map(|at| at..at + 1);
+            }
+            _ => {}
         }
         for _ in 1..nth {
             from = self.next(line, from)?.end;
@@ -181,7 +179,14 @@ pub(in crate::extract) fn offset_of(line: &str, column: u32) -> usize {
 
 fn closing(bytes: &[u8], at: usize) -> Option<usize> {
     let open = *bytes[..at].trim_ascii_end().last()?;
-    let close = *b")]}>\"'".get(b"([{<\"'".iter().position(|bracket| *bracket == open)?)?;
+    let close = match open {
+        b'(' => b')',
+        b'[' => b']',
+        b'{' => b'}',
+        b'<' => b'>',
+        b'"' | b'\'' => open,
+        _ => return None,
+    };
     let (mut depth, mut from) = (0u32, at);
     loop {
         let next = find_either(bytes, from, close, if open == close { b'\\' } else { open })?;
@@ -197,7 +202,7 @@ fn closing(bytes: &[u8], at: usize) -> Option<usize> {
 
 impl Move {
     /// Where the cursor lands, which is never left of `at`.
-    #[inline]
+    #[inline(always)]
     pub(in crate::extract) fn from(&self, line: &str, at: usize) -> Option<usize> {
         let bytes = line.as_bytes();
         Some(match self {
