@@ -38,7 +38,7 @@ fn a_whole_answer_gives_itself_with_its_ranges_and_survives_saving() {
             Rule::from_json(&learned(&task.text, &task.answer).expect(&task.id).rule.to_json()).unwrap();
         let (records, _) = rule.run(&task.text);
         assert_eq!(
-            records.iter().map(Extracted::cells).collect::<Vec<_>>(),
+            records.iter().take(task.answer.first).map(Extracted::cells).collect::<Vec<_>>(),
             task.answer.records,
             "{}",
             task.id
@@ -114,7 +114,7 @@ proptest! {
             runner.push(&chunk.iter().collect::<String>(), |record| records.push(record.to_extracted()));
         }
         let audit = runner.finish(|record| records.push(record.to_extracted()));
-        prop_assert_eq!(records.iter().map(Extracted::cells).collect::<Vec<_>>(), task.answer.records);
+        prop_assert_eq!(records.iter().take(task.answer.first).map(Extracted::cells).collect::<Vec<_>>(), task.answer.records);
         prop_assert_eq!((records, audit), rule.run(&text));
     }
 

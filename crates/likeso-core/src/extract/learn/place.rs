@@ -59,13 +59,23 @@ pub struct Placer<'a> {
     /// The first line below the last example.
     cursor: usize,
     was_one_line: bool,
+    /// The spots of the last example that stand above its last line, and so may head the next too.
+    headings: Vec<Spot>,
     /// What it costs a leading example to pass over a line where it could stand.
     haste: f32,
 }
 
 impl<'a> Placer<'a> {
     pub fn new(doc: &'a Doc<'a>, columns: &'a [String]) -> Placer<'a> {
-        Placer { doc, columns, models: vec![None; columns.len()], cursor: 0, was_one_line: false, haste: 0.6 }
+        Placer {
+            doc,
+            columns,
+            models: vec![None; columns.len()],
+            cursor: 0,
+            was_one_line: false,
+            headings: Vec::new(),
+            haste: 0.6,
+        }
     }
 
     /// Takes the first line that will do for each leading example.
@@ -89,6 +99,8 @@ impl<'a> Placer<'a> {
         for (index, record) in records.iter().enumerate().skip(1) {
             let last = &all[index - 1];
             self.cursor = last.lines().max().map_or(self.cursor, |line| self.cursor.max(line + 1));
+            self.headings =
+                last.spots.iter().flatten().filter(|spot| spot.line + 1 < self.cursor).copied().collect();
             self.was_one_line = last.lines().min() == last.lines().max();
             self.models.iter_mut().zip(&last.spots).for_each(|(model, spot)| *model = model.or(*spot));
             all.push(self.places(record, index < first).swap_remove(0));
@@ -207,11 +219,8 @@ impl<'a> Placer<'a> {
             spots.extend(self.doc.find(value, 0..top).filter(is_clean).last());
         }
         let plain = |spot: Spot| {
-            let is_behind = spot.line < self.cursor;
-            (
-                edges_cost(self.doc, spot) + 0.15 * ln(1 + spot.line.abs_diff(pivot)) + f32::from(is_behind),
-                spot,
-            )
+            let behind = if self.headings.contains(&spot) { 0.3 } else { f32::from(spot.line < self.cursor) };
+            (edges_cost(self.doc, spot) + 0.15 * ln(1 + spot.line.abs_diff(pivot)) + behind, spot)
         };
         let mut options: Vec<(f32, Spot)> = spots.into_iter().map(plain).collect();
         options.sort_by(|a, b| a.0.total_cmp(&b.0));
