@@ -1,5 +1,6 @@
 //! The learners behind likeso. This crate touches no file, terminal or network.
 
+pub mod edit;
 mod error;
 pub mod extract;
 pub mod fill;

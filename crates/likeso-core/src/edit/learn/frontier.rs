@@ -1,0 +1,137 @@
+//! The candidates for one kind of edit, grouped by what they do to the rest of the text.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::computed::Computer;
+use super::features::{D, F};
+use super::guards::guarded;
+use super::readings::Reader;
+use super::replay::{Evidence, Place, Status};
+use super::search::{Candidate, Judge, Search, drafts, shortlist};
+use crate::edit::language::Piece;
+use crate::edit::lines;
+use crate::edit::run::extent;
+use crate::rank::{Behaviour, Choice, Features, Model};
+
+const TRIALS: usize = 2_500;
+/// How many outcomes get guards, and how many are ranked in the end.
+const GUARDED: usize = 40;
+const RANKED: usize = 150;
+const PROGRAMS_A_BEHAVIOUR: usize = 3;
+
+#[derive(Debug, Default)]
+pub struct Frontier {
+    /// Each behaviour's candidates, the best first.
+    pub groups: Vec<Vec<Candidate>>,
+    pub behaviours: Vec<Behaviour>,
+}
+
+impl Frontier {
+    /// The frontier for the kind of edit that the first difference belongs to.
+    pub fn search(evidence: &Evidence, model: &Model) -> Frontier {
+        let alignment = evidence.alignment;
+        let mut reader = Reader::new(alignment.old, alignment.hunks[0].old.start, model);
+        let mut judge = Judge::new(evidence, model);
+        let first = drafts(&mut reader, evidence, 0);
+        let mut search = Search::new(&mut judge, false);
+        search.run(&first, TRIALS);
+        // A later place may show what the first does not, or lack its accidents.
+        if let Some(hunk) = search.best().and_then(|best| next_seed(evidence, best)) {
+            search.run(&drafts(&mut reader, evidence, hunk), TRIALS / 2);
+        }
+        let best = search.best().cloned();
+        let mut found = search.found;
+        if best.as_ref().is_none_or(may_be_computed) {
+            let may_fill = best.as_ref().is_none_or(|best| may_be_filled(alignment.old, best));
+            let mut search = Search::new(&mut judge, true);
+            search.run(&first, TRIALS / 2);
+            let places = search.found;
+            let mut computer = Computer::default();
+            for candidate in shortlist(places, 12, 1, |candidate| judge.promise(candidate)) {
+                found.extend(computer.complete(&mut judge, &candidate, may_fill));
+            }
+        }
+        let promising = shortlist(found.clone(), GUARDED, 1, |candidate| judge.promise(candidate));
+        for candidate in &promising {
+            found.extend(guarded(&mut judge, candidate));
+        }
+        Frontier::of(alignment.old, shortlist(found, RANKED, PROGRAMS_A_BEHAVIOUR, |candidate| candidate.score))
+    }
+
+    fn of(text: &str, candidates: Vec<Candidate>) -> Frontier {
+        let (mut frontier, mut keys) = (Frontier::default(), Vec::new());
+        for candidate in candidates {
+            let replay = &candidate.outcome.replay;
+            let effects: Vec<_> = replay.with(Status::Open).map(|place| effect(text, place)).collect();
+            let key = FxBuildHasher.hash_one((effects, &replay.hunks));
+            let index = keys.iter().position(|known| *known == key).unwrap_or(keys.len());
+            if index == keys.len() {
+                keys.push(key);
+                frontier.groups.push(Vec::new());
+                frontier.behaviours.push(Behaviour::default());
+            }
+            if frontier.groups[index].len() < PROGRAMS_A_BEHAVIOUR {
+                frontier.behaviours[index].programs.push(candidate.features());
+                frontier.groups[index].push(candidate);
+            }
+        }
+        frontier
+    }
+
+    /// The features for the model of doubt, if the ranking made this choice.
+    pub fn doubt(&self, choice: &Choice) -> Features {
+        let best = &self.groups[choice.best()][0];
+        let own = best.features();
+        let odd = [F::IntoComment, F::IntoQuotes, F::CutsName, F::CutsNameAfter, F::Unbalances, F::LongPart, F::AlreadyDone];
+        Features::of(D::Bias)
+            .with(D::Probability, choice.probabilities[choice.best()] as f32)
+            .with(D::Entropy, choice.entropy() as f32)
+            .with(D::Shown, own.get(F::Repeats))
+            .with(D::Unexplained, own.get(F::Unexplained))
+            .with(D::Spared, own.get(F::Spared))
+            .with(D::Odd, odd.iter().map(|feature| own.get(*feature)).sum())
+            .with(D::Guards, own.get(F::Guard))
+            .with(D::Computed, own.get(F::FillDoubt) + own.get(F::CounterFromOne))
+            .with(D::Failing, own.get(F::Failing))
+    }
+}
+
+/// A place's change in a form that does not depend on how much around it the edit looked at: the first
+/// byte that differs, the change in length, and what is written up to where the texts agree again.
+pub fn effect(text: &str, place: &Place) -> (usize, isize, Vec<u8>) {
+    const LOOK_ON: usize = 200;
+    let range = extent(&place.cuts);
+    let Some(new) = &place.text else { return (range.start, isize::MIN, Vec::new()) };
+    let old = &text.as_bytes()[range.start..text.len().min(range.end + LOOK_ON)];
+    let written = [new.as_bytes(), &old[range.len()..]].concat();
+    let head = lines::common_prefix(old, &written);
+    let tail = lines::common_suffix(&old[head..], &written[head..]);
+    (range.start + head, new.len() as isize - range.len() as isize, written[head..written.len() - tail].to_vec())
+}
+
+/// The first hunk that the candidate leaves unexplained, or else the first of its second place.
+fn next_seed(evidence: &Evidence, best: &Candidate) -> Option<usize> {
+    let (hunks, replay) = (&evidence.alignment.hunks, &best.outcome.replay);
+    let unexplained = (1..hunks.len()).find(|hunk| !replay.hunks.contains(hunk));
+    unexplained.or_else(|| {
+        let first = replay.explained.first()?;
+        (1..hunks.len()).find(|hunk| hunks[*hunk].old.start > first.old.end)
+    })
+}
+
+fn is_poor(best: &Candidate) -> bool {
+    [F::Unexplained, F::Memorises, F::NothingLeft].iter().any(|feature| best.outcome.features.get(*feature) > 0.0)
+}
+
+fn may_be_computed(best: &Candidate) -> bool {
+    is_poor(best) || best.features().get(F::TypedNumber) + best.features().get(F::DroppedVaries) > 0.0 && best.outcome.replay.count(Status::Shown) == 1
+}
+
+/// Whether the candidate fails, or types text where it drops some that varies.
+fn may_be_filled(text: &str, best: &Candidate) -> bool {
+    let types = best.edit.write.iter().any(|piece| matches!(piece, Piece::Text(text) if lines::has_word(text)));
+    let has_digits = best.outcome.replay.with(Status::Shown).any(|place| text[extent(&place.cuts)].contains(|c: char| c.is_ascii_digit()));
+    is_poor(best) || (types && has_digits && best.pattern.get(F::DroppedVaries) + best.pattern.get(F::FixedNumber) > 0.0)
+}

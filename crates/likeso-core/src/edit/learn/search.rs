@@ -1,0 +1,221 @@
+//! Looks for the edits that explain the user's work, best first. A step changes one choice of a draft.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::draft::{Draft, Picks};
+use super::features::{self, F};
+use super::readings::Reader;
+use super::replay::{Evidence, Replay, Status};
+use super::seeds;
+use crate::edit::language::{Edit, Element};
+use crate::edit::run::{extent, matcher::match_at};
+use crate::rank::{Features, Model};
+
+/// The most that a guard is expected to cost, which the search charges in place of the spared look-alikes.
+const GUARD_COST: f64 = 2.5;
+
+/// An edit, held against the user's work.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub edit: Edit,
+    /// The features of what it looks for, guards included.
+    pub pattern: Features,
+    /// The features of what it writes.
+    pub template: Features,
+    pub outcome: Arc<Outcome>,
+    pub score: f64,
+}
+
+/// What the edits that find the same places and write the same there share.
+#[derive(Debug)]
+pub struct Outcome {
+    pub replay: Replay,
+    pub features: Features,
+    key: u64,
+}
+
+impl Candidate {
+    pub fn features(&self) -> Features {
+        self.pattern.plus(&self.template).plus(&self.outcome.features)
+    }
+}
+
+/// Scores edits, and remembers their outcomes.
+pub struct Judge<'a> {
+    pub evidence: &'a Evidence<'a>,
+    pub model: &'a Model,
+    outcomes: FxHashMap<u64, Arc<Outcome>>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(evidence: &'a Evidence<'a>, model: &'a Model) -> Judge<'a> {
+        Judge { evidence, model, outcomes: FxHashMap::default() }
+    }
+
+    /// The candidate, unless the edit explains nothing.
+    pub fn judge(&mut self, edit: Edit, pattern: Features, template: Features) -> Option<Candidate> {
+        let replay = self.evidence.replay(&edit);
+        self.candidate(edit, pattern, template, replay)
+    }
+
+    fn candidate(&mut self, edit: Edit, pattern: Features, template: Features, replay: Replay) -> Option<Candidate> {
+        if replay.hunks.is_empty() {
+            return None;
+        }
+        let places: Vec<_> = replay.places.iter().map(|place| (&place.cuts, &place.text, place.status)).collect();
+        let (key, evidence) = (FxBuildHasher.hash_one(places), self.evidence);
+        let outcome = self.outcomes.entry(key).or_insert_with(|| {
+            let features = features::of_trace(evidence, &replay).plus(&features::of_places(evidence.alignment.old, &replay));
+            Arc::new(Outcome { replay, features, key })
+        });
+        let score = [&pattern, &template, &outcome.features].map(|features| self.model.score(features)).iter().sum();
+        Some(Candidate { edit, pattern, template, outcome: outcome.clone(), score })
+    }
+
+    /// The score that a candidate may reach once a guard keeps it from the look-alikes.
+    pub fn promise(&self, candidate: &Candidate) -> f64 {
+        let spared = candidate.outcome.features.get(F::Spared);
+        candidate.score - self.model.score(&Features::default().with(F::Spared, spared)) - GUARD_COST * f64::from(spared)
+    }
+}
+
+struct State {
+    draft: usize,
+    picks: Picks,
+    promise: f64,
+}
+
+/// One search over the drafts of some seeds.
+pub struct Search<'a, 'j> {
+    judge: &'j mut Judge<'a>,
+    /// Whether only places are sought, and their new text is left to be learned.
+    places_only: bool,
+    drafts: Vec<Rc<Draft>>,
+    /// How often each draft has been expanded.
+    turns: Vec<usize>,
+    seen: FxHashSet<(usize, Picks)>,
+    expanded: FxHashSet<(usize, u64)>,
+    open: Vec<(State, u64)>,
+    pub found: Vec<Candidate>,
+}
+
+/// The drafts of every seed that starts at this hunk.
+pub fn drafts(reader: &mut Reader, evidence: &Evidence, hunk: usize) -> Vec<Rc<Draft>> {
+    let seeds = seeds::starting_at(evidence.alignment, hunk);
+    seeds.iter().flat_map(|seed| Draft::all(reader, evidence.alignment.new, seed)).map(Rc::new).collect()
+}
+
+impl<'a, 'j> Search<'a, 'j> {
+    pub fn new(judge: &'j mut Judge<'a>, places_only: bool) -> Self {
+        let (drafts, turns, seen, expanded, open, found) = Default::default();
+        Search { judge, places_only, drafts, turns, seen, expanded, open, found }
+    }
+
+    /// Adds drafts, and makes about so many more trials.
+    pub fn run(&mut self, drafts: &[Rc<Draft>], trials: usize) {
+        /// Each turn lowers a draft's claim to the next, so that no one draft takes them all.
+        const FATIGUE: f64 = 0.8;
+        for draft in drafts {
+            self.drafts.push(draft.clone());
+            self.turns.push(0);
+            let (index, last) = (self.drafts.len() - 1, draft.parts.len() + 1);
+            for picks in draft.starts() {
+                self.visit_with_contexts(index, picks, &[0, last]);
+            }
+        }
+        let limit = self.seen.len() + trials;
+        while self.seen.len() < limit {
+            let claim = |index: &usize| {
+                let state = &self.open[*index].0;
+                state.promise - FATIGUE * self.turns[state.draft] as f64
+            };
+            let Some(best) = (0..self.open.len()).min_by(|a, b| claim(b).total_cmp(&claim(a))) else { break };
+            let (state, outcome) = self.open.swap_remove(best);
+            if self.expanded.insert((state.draft, outcome)) {
+                self.turns[state.draft] += 1;
+                self.expand(&state);
+            }
+        }
+    }
+
+    pub fn best(&self) -> Option<&Candidate> {
+        self.found.iter().min_by(|a, b| self.judge.promise(b).total_cmp(&self.judge.promise(a)))
+    }
+
+    fn expand(&mut self, state: &State) {
+        let sizes = self.drafts[state.draft].sizes();
+        let last = sizes.len() - 1;
+        for (choice, size) in sizes.into_iter().enumerate() {
+            let sides: Vec<usize> = [(1, 0), (last - 1, last)].iter().filter(|(part, _)| *part == choice).map(|(_, side)| *side).collect();
+            for pick in 0..size {
+                let mut picks = state.picks.clone();
+                picks[choice] = pick as u8;
+                self.visit_with_contexts(state.draft, picks, &sides);
+            }
+        }
+    }
+
+    /// A wildcard at an end of the place needs a context to stop at, so the two are changed together.
+    fn visit_with_contexts(&mut self, index: usize, picks: Picks, sides: &[usize]) {
+        const CONTEXTS: usize = 3;
+        if self.visit(index, &picks) {
+            return;
+        }
+        let draft = self.drafts[index].clone();
+        for side in sides {
+            let (part, options) = if *side == 0 { (1, draft.before.len()) } else { (side - 1, draft.after.len()) };
+            let elements = &draft.parts[part - 1][usize::from(picks[part])].0;
+            let outer = if *side == 0 { elements.first() } else { elements.last() };
+            if matches!(outer, Some(Element::Any(_) | Element::Run(_))) {
+                for pick in 0..options.min(CONTEXTS) {
+                    let mut picks = picks.clone();
+                    picks[*side] = pick as u8;
+                    self.visit(index, &picks);
+                }
+            }
+        }
+    }
+
+    /// Tries one edit. Gives false if it is new and does not even explain its own seed.
+    fn visit(&mut self, index: usize, picks: &Picks) -> bool {
+        if !self.seen.insert((index, picks.clone())) {
+            return true;
+        }
+        let (draft, evidence) = (&self.drafts[index], self.judge.evidence);
+        let edit = draft.edit(picks);
+        if match_at(&edit, evidence.alignment.old, draft.range.start).is_none_or(|cuts| extent(&cuts) != draft.range) {
+            return false;
+        }
+        let (replay, template) = match self.places_only {
+            true => (evidence.read_off(&edit), Features::default().with(F::Part, draft.parts.len() as f32)),
+            false => (evidence.replay(&edit), draft.features.clone()),
+        };
+        let has_seed = replay.with(Status::Shown).any(|place| place.cuts[0] == draft.range.start);
+        let pattern = draft.pattern_features(picks, &edit);
+        let Some(candidate) = self.judge.candidate(edit, pattern, template, replay) else { return false };
+        let state = State { draft: index, picks: picks.clone(), promise: self.judge.promise(&candidate) };
+        self.open.push((state, candidate.outcome.key));
+        self.found.push(candidate);
+        has_seed
+    }
+}
+
+/// The best few candidates of each of the `most` best outcomes.
+pub fn shortlist(mut candidates: Vec<Candidate>, most: usize, each: usize, worth: impl Fn(&Candidate) -> f64) -> Vec<Candidate> {
+    let mut order: Vec<(f64, usize)> = candidates.iter().map(worth).zip(0..).collect();
+    order.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut slots: Vec<Option<Candidate>> = candidates.drain(..).map(Some).collect();
+    let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+    for candidate in order.into_iter().filter_map(|(_, index)| slots[index].take()) {
+        if counts.len() < most || counts.contains_key(&candidate.outcome.key) {
+            let count = counts.entry(candidate.outcome.key).or_default();
+            *count += 1;
+            candidates.extend((*count <= each).then_some(candidate));
+        }
+    }
+    candidates
+}

@@ -1,0 +1,15 @@
+//! Finishes a repetitive edit that the user has started.
+//!
+//! [`learn`] takes the original and the started text, and gives the [`Change`]s that are left and a
+//! [`Rule`] for other texts.
+
+mod describe;
+pub mod language;
+mod learn;
+mod lines;
+mod rule;
+mod run;
+
+pub use learn::{Change, Editing, Learned, MOST_CHANGED_LINES, Options, SURE, Weights, learn, training};
+pub use rule::{Example, Rule, Tally};
+pub use run::{Replacement, replace};
