@@ -5,6 +5,7 @@
 //! ```
 
 mod commands;
+pub mod editing;
 mod error;
 pub mod extracting;
 pub mod files;

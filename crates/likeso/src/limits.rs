@@ -23,3 +23,6 @@ pub const WORKBOOK_BYTES: u64 = 2 << 30;
 
 /// The most bytes in a saved rule or a file of weights.
 pub const RULE_BYTES: u64 = 256 << 20;
+
+/// The most bytes in a text that `edit` reads, which is held in memory.
+pub const EDITED_BYTES: u64 = 256 << 20;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use likeso_core::{extract, fill};
+use likeso_core::{edit, extract, fill};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -17,6 +17,8 @@ pub enum Saved {
     Fill(Vec<fill::Rule>),
     /// A rule that makes a table from text.
     Extract(Box<extract::Rule>),
+    /// A rule that edits text.
+    Edit(edit::Rule),
 }
 
 #[derive(Deserialize)]
@@ -44,6 +46,7 @@ impl Saved {
                 Ok(Self::Fill(rules.collect::<likeso_core::Result<_>>()?))
             }
             ("extract", _) => Ok(Self::Extract(Box::new(extract::Rule::from_json(text)?))),
+            ("edit", _) => Ok(Self::Edit(edit::Rule::from_json(text)?)),
             (job, _) => Err(Error::invalid(format!(
                 "this likeso has no rule of version {} for the job {}",
                 head.version,

@@ -11,7 +11,11 @@ impl Edit {
         let mut text =
             if new.is_empty() { format!("delete `{place}`") } else { format!("change `{place}` to `{new}`") };
         let sides = [side(&self.before, "after", "start"), side(&self.after, "before", "end")];
-        for condition in sides.into_iter().flatten().chain(self.only.iter().map(|guard| self.guard(guard))) {
+        for condition in sides
+            .into_iter()
+            .flatten()
+            .chain(self.only.iter().map(|guard| guard.english(&|part| self.name(part))))
+        {
             text += &format!(", {condition}");
         }
         text
@@ -57,18 +61,25 @@ impl Edit {
             Piece::Counter { start, step, .. } => format!("‹{start}, {}, …›", start.saturating_add(*step)),
             Piece::Fill { from, to, program } => {
                 let is_whole = *from == 0 && *to == self.parts.len();
-                let source = if is_whole { "it".to_owned() } else { (*from..*to).map(|part| self.name(part)).collect() };
+                let source = if is_whole {
+                    "it".to_owned()
+                } else {
+                    (*from..*to).map(|part| self.name(part)).collect()
+                };
                 format!("‹{}›", program.english(&[source]))
             }
         }
     }
+}
 
-    fn guard(&self, guard: &Guard) -> String {
+impl Guard {
+    /// `name` says what a part is called.
+    pub(super) fn english(&self, name: &dyn Fn(usize) -> String) -> String {
         let line = |which: &str, start: &str| match start {
             "" => format!("the line {which} is blank"),
             _ => format!("the line {which} starts with {}", quoted(start)),
         };
-        let test = match guard.test() {
+        let test = match self.test() {
             Test::Follows(text) => format!("it follows {}", quoted(text)),
             Test::Precedes(text) => format!("{} follows it", quoted(text)),
             Test::StandsFree => "it follows a blank or an opening bracket".to_owned(),
@@ -87,13 +98,13 @@ impl Edit {
             Test::Below(text) => line("below", text),
             Test::Parent(text) => line("that it is nested in", text),
             Test::Under(text) => format!("it is under {}", quoted(text)),
-            Test::Starts(part, text) => format!("{} starts with {}", self.name(*part), quoted(text)),
-            Test::Has(part, text) => format!("{} holds {}", self.name(*part), quoted(text)),
-            Test::Ends(part, text) => format!("{} ends with {}", self.name(*part), quoted(text)),
-            Test::Shape(part, shape) => format!("{} has the shape {}", self.name(*part), quoted(shape)),
-            Test::Length(part, length) => format!("{} has length {length}", self.name(*part)),
+            Test::Starts(part, text) => format!("{} starts with {}", name(*part), quoted(text)),
+            Test::Has(part, text) => format!("{} holds {}", name(*part), quoted(text)),
+            Test::Ends(part, text) => format!("{} ends with {}", name(*part), quoted(text)),
+            Test::Shape(part, shape) => format!("{} has the shape {}", name(*part), quoted(shape)),
+            Test::Length(part, length) => format!("{} has length {length}", name(*part)),
         };
-        format!("{} {test}", if matches!(guard, Guard::If(_)) { "if" } else { "unless" })
+        format!("{} {test}", if matches!(self, Guard::If(_)) { "if" } else { "unless" })
     }
 }
 

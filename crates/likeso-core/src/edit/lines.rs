@@ -66,7 +66,8 @@ pub fn indentation(text: &str, at: usize) -> &str {
 /// The line end that this line has, or else the one above it.
 pub fn line_break(text: &str, at: usize) -> &'static str {
     let (end, start) = (line_end(text, at), line_start(text, at));
-    let is_crlf = if end < text.len() { text[end..].starts_with('\r') } else { text[..start].ends_with("\r\n") };
+    let is_crlf =
+        if end < text.len() { text[end..].starts_with('\r') } else { text[..start].ends_with("\r\n") };
     if is_crlf { "\r\n" } else { "\n" }
 }
 

@@ -1,13 +1,11 @@
 //! A learned rule, and its file format.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::language::Edit;
-use super::run::{Replacement, Scanner, extent, replace};
-use crate::fill::Evaluator;
-use crate::{Error, Result};
+use super::run::Replacement;
+use super::run::stream::{Progress, Stream, Tally};
+use crate::{Check, Error, Report, Result};
 
 const VERSION: u32 = 1;
 const JOB: &str = "edit";
@@ -32,15 +30,6 @@ pub struct Rule {
     confidence: f64,
     edits: Vec<Edit>,
     examples: Vec<Example>,
-}
-
-/// What a rule did to a text.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// How many places changed.
-    pub changed: u64,
-    /// The offset of each place whose new text could not be made. Those stay as they are.
-    pub unfilled: Vec<usize>,
 }
 
 impl Rule {
@@ -101,6 +90,19 @@ impl Rule {
         self.confidence
     }
 
+    /// The report on a run. The rule is taken on trust, so only places that it could not handle are in doubt.
+    pub fn report(&self, tally: &Tally) -> Report {
+        let why = "the rule cannot make its new text, and leaves it as it is";
+        let check = |row: &u64| Check { row: *row, why: why.to_owned(), candidates: Vec::new() };
+        Report {
+            rule: self.english.clone(),
+            sure: tally.unfilled == 0,
+            confidence: if tally.unfilled == 0 { self.confidence } else { self.confidence.min(0.5) },
+            check: tally.unfilled_lines.iter().map(check).collect(),
+            unfilled: tally.unfilled,
+        }
+    }
+
     /// Whether a text may be cut between any two lines, and the pieces edited apart.
     pub fn keeps_to_lines(&self) -> bool {
         self.edits.iter().all(Edit::keeps_to_lines)
@@ -113,43 +115,23 @@ impl Rule {
 
     /// As [`Rule::apply`], with a tally.
     pub fn run(&self, text: &str) -> (String, Tally) {
-        let [edit] = &self.edits[..] else {
-            let (replacements, tally) = self.replacements(text);
-            return (replace(text, &replacements), tally);
-        };
-        let (mut out, mut done) = (String::with_capacity(text.len() + text.len() / 4), 0);
-        let tally = visit(edit, text, |range, new| {
-            out.push_str(&text[done..range.start]);
-            out.push_str(new);
-            done = range.end;
-        });
-        (out + &text[done..], tally)
+        let (mut progress, mut out) =
+            (Progress::new(&self.edits), String::with_capacity(text.len() + text.len() / 4));
+        progress.write(text, 0, text.len(), &mut out);
+        progress.tally.pass(text);
+        (out, progress.tally)
+    }
+
+    /// As [`Rule::run`], for a text that comes in pieces.
+    pub fn stream(&self) -> Stream<'_> {
+        Stream::new(&self.edits)
     }
 
     /// What [`Rule::apply`] changes, in order.
     pub fn replacements(&self, text: &str) -> (Vec<Replacement>, Tally) {
-        let (mut all, mut unfilled) = (Vec::new(), Vec::new());
-        for edit in &self.edits {
-            unfilled.extend(visit(edit, text, |range, new| all.push(Replacement::trimmed(text, range, new))).unfilled);
-        }
-        all.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
-        all.dedup_by(|later, earlier| later.collides(&earlier.range));
-        unfilled.sort_unstable();
-        let changed = all.len() as u64;
-        (all, Tally { changed, unfilled })
+        let (mut progress, mut all) = (Progress::new(&self.edits), Vec::new());
+        progress.advance(text, text.len(), |range, new| all.push(Replacement::trimmed(text, range, new)));
+        progress.tally.pass(text);
+        (all, progress.tally)
     }
-}
-
-fn visit(edit: &Edit, text: &str, mut change: impl FnMut(Range<usize>, &str)) -> Tally {
-    let (mut tally, mut evaluator, mut new) = (Tally::default(), Evaluator::default(), String::new());
-    for (index, cuts) in Scanner::new(edit).places(text, 0..text.len()).enumerate() {
-        new.clear();
-        if !edit.render(text, &cuts, index, &mut evaluator, &mut new) {
-            tally.unfilled.push(cuts[0]);
-        } else if new != text[extent(&cuts)] {
-            tally.changed += 1;
-            change(extent(&cuts), &new);
-        }
-    }
-    tally
 }

@@ -51,7 +51,31 @@ pub fn run(args: &Args) -> Result<()> {
     match Saved::load(&args.rule)? {
         Saved::Fill(rules) => args.files.chunks(batches).try_for_each(|files| fill(args, &rules, files)),
         Saved::Extract(rule) => extract(args, &rule),
+        Saved::Edit(rule) => args.files.chunks(batches).try_for_each(|files| edit(args, &rule, files)),
     }
+}
+
+/// Writes the edited texts one after another.
+fn edit(args: &Args, rule: &likeso_core::edit::Rule, files: &[PathBuf]) -> Result<()> {
+    if args.destination.to.is_some()
+        || args.destination.highlight
+        || args.column.is_some()
+        || !args.from.is_empty()
+    {
+        return Err(Error::invalid("--to, --highlight, --column and --from are not for a rule that edits"));
+    }
+    let (mut output, mut tally) = (args.destination.open(&files[0])?, likeso_core::edit::Tally::default());
+    for path in files {
+        tally.append(crate::editing::apply(
+            rule,
+            &mut files::Input::open(path)?,
+            args.read.encoding,
+            &mut output,
+        )?);
+    }
+    super::edit::conclude(&rule.report(&tally), &args.checking)?;
+    crate::terminal::note(crate::terminal::count(tally.changed, "change"));
+    if tally.changed == 0 && output.is_in_place() { Ok(()) } else { output.finish() }
 }
 
 /// Writes the records of all the files as one table.

@@ -3,6 +3,7 @@
 
 mod apply;
 mod completions;
+mod edit;
 mod extract;
 mod fill;
 mod flags;
@@ -37,6 +38,7 @@ Exit status:
 enum Command {
     Fill(fill::Args),
     Extract(extract::Args),
+    Edit(edit::Args),
     Trace(trace::Args),
     Profile(profile::Args),
     Apply(apply::Args),
@@ -51,6 +53,7 @@ impl Cli {
         match self.command {
             Command::Fill(args) => fill::run(&args),
             Command::Extract(args) => extract::run(&args),
+            Command::Edit(args) => edit::run(&args),
             Command::Trace(args) => trace::run(&args),
             Command::Profile(args) => profile::run(&args),
             Command::Apply(args) => apply::run(&args),

@@ -35,6 +35,7 @@ pub fn run(args: &Args) -> Result<()> {
     let text = match (Saved::load(&args.rule)?, args.language) {
         (Saved::Fill(rules), Language::English) => rules.iter().map(english).collect::<Vec<_>>().join("\n"),
         (Saved::Extract(rule), Language::English) => terminal::harmless(&(rule.english() + "\n")),
+        (Saved::Edit(rule), Language::English) => super::edit::english(&rule, EXAMPLES_SHOWN),
     };
     files::write_file(args.output.as_deref(), text)
 }

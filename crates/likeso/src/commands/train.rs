@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use likeso_core::edit::{self, Editing};
 use likeso_core::fill::training::Task;
 use likeso_core::fill::{Fill, SURE};
 use likeso_core::rank::{self, Job, Lesson, Outcome};
@@ -48,6 +49,12 @@ pub fn run(args: &Args) -> Result<()> {
         let sets: Vec<usize> = lines.iter().map(|line| line.file).collect();
         let weights = crate::extracting::train(&tasks, &sets, &args.tasks, args.folds.into())?;
         return files::write_file(args.output.as_deref(), weights.to_json());
+    }
+    if edit::training::Task::from_json(&lines[0].text).is_ok() {
+        let tasks = parse(&lines, edit::training::Task::from_json)?;
+        let weights =
+            args.train::<Editing, _, _>(&lines, &tasks, edit::training::Task::lessons, edit::SURE)?;
+        return files::write_file(args.output.as_deref(), weights);
     }
     let tasks = parse(&lines, Task::from_json)?;
     let weights = args.train::<Fill, _, _>(&lines, &tasks, Task::lessons, SURE)?;

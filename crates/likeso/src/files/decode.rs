@@ -97,7 +97,8 @@ impl Read for Decoder {
     }
 }
 
-fn guess(sample: &[u8], is_all: bool) -> &'static Encoding {
+/// The likeliest encoding of a text that starts with `sample`, or is all in it.
+pub fn guess(sample: &[u8], is_all: bool) -> &'static Encoding {
     // UTF-8 with a few damaged bytes must be refused, not read as another encoding, which would
     // garble all its good letters.
     let (mut good, mut bad) = (0, 0);

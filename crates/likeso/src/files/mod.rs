@@ -9,7 +9,7 @@ use std::io;
 use std::path::Path;
 
 pub use chunks::{CHUNK_BYTES, Chunks, after_last_line, into_text};
-pub use decode::parse_encoding;
+pub use decode::{guess as guess_encoding, parse_encoding};
 pub use input::{Input, Reader, read_text};
 pub use output::{Output, protect_inputs, write_file, write_json};
 

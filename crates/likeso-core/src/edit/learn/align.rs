@@ -55,7 +55,11 @@ impl<'a> Alignment<'a> {
             let (a, b) = (old.as_bytes(), new.as_bytes());
             let back = common_suffix(&a[..start], &b[..new_start]);
             let on = common_prefix(&a[end..], &b[new_start + end - start..]);
-            Stretch { core: start..end, wide: start - back..end + on, shift: new_start as isize - start as isize }
+            Stretch {
+                core: start..end,
+                wide: start - back..end + on,
+                shift: new_start as isize - start as isize,
+            }
         });
         Ok(Alignment { old, new, stretches: stretches.collect(), hunks })
     }
@@ -65,7 +69,9 @@ impl<'a> Alignment<'a> {
         const NEAR: usize = 4;
         let middle = self.stretches.partition_point(|stretch| stretch.core.end < at);
         let near = middle.saturating_sub(NEAR)..(middle + NEAR).min(self.stretches.len());
-        near.filter(move |index| (self.stretches[*index].wide.start..=self.stretches[*index].wide.end).contains(&at))
+        near.filter(move |index| {
+            (self.stretches[*index].wide.start..=self.stretches[*index].wide.end).contains(&at)
+        })
     }
 
     /// Where a stretch of the original is in the started text, unless the user has changed it.
@@ -97,7 +103,10 @@ fn differences(old: &[&str], new: &[&str], within: (usize, usize)) -> Vec<Hunk> 
     }
     hunks.retain(|hunk| old[hunk.old.clone()] != new[hunk.new.clone()]);
     let bytes = |range: Range<usize>, at: &[usize], base: usize| base + at[range.start]..base + at[range.end];
-    let in_bytes = |hunk: Hunk| Hunk { old: bytes(hunk.old, &old_at, within.0), new: bytes(hunk.new, &new_at, within.1) };
+    let in_bytes = |hunk: Hunk| Hunk {
+        old: bytes(hunk.old, &old_at, within.0),
+        new: bytes(hunk.new, &new_at, within.1),
+    };
     hunks.into_iter().map(in_bytes).collect()
 }
 
@@ -106,7 +115,8 @@ fn changed_lines(old: &str, new: &str) -> Result<Vec<Hunk>> {
     let head = memchr::memrchr(b'\n', &old.as_bytes()[..same]).map_or(0, |at| at + 1);
     let same = common_suffix(&old.as_bytes()[head..], &new.as_bytes()[head..]);
     let tail = memchr::memchr(b'\n', &old.as_bytes()[old.len() - same..]).map_or(0, |at| same - at - 1);
-    let [a, b] = [old, new].map(|text| text[head..text.len() - tail].split_inclusive('\n').collect::<Vec<_>>());
+    let [a, b] =
+        [old, new].map(|text| text[head..text.len() - tail].split_inclusive('\n').collect::<Vec<_>>());
     if a.len() + b.len() > MOST_CHANGED_LINES {
         let mut surplus: FxHashMap<&[&str], isize> = FxHashMap::default();
         // Pairs of lines are counted, so that lines in a new order count as changed too.

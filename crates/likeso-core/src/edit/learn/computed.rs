@@ -51,9 +51,17 @@ impl Computer {
         judged.collect()
     }
 
-    fn by_slots(&mut self, text: &str, candidate: &Candidate, frame: &[Span], may_fill: bool) -> Vec<(Vec<Piece>, Features)> {
+    fn by_slots(
+        &mut self,
+        text: &str,
+        candidate: &Candidate,
+        frame: &[Span],
+        may_fill: bool,
+    ) -> Vec<(Vec<Piece>, Features)> {
         let shown: Vec<&Place> = candidate.outcome.replay.with(Status::Shown).take(MOST_EXAMPLES).collect();
-        let Some(values) = shown.iter().map(|place| slot_values(text, place, frame)).collect::<Option<Vec<_>>>() else {
+        let Some(values) =
+            shown.iter().map(|place| slot_values(text, place, frame)).collect::<Option<Vec<_>>>()
+        else {
             return Vec::new();
         };
         let mut templates = vec![(Vec::new(), Features::default())];
@@ -66,7 +74,9 @@ impl Computer {
                 }
             };
             let longer = templates.iter().flat_map(|(write, features)| {
-                options.iter().map(move |(pieces, own)| ([&write[..], &pieces[..]].concat(), features.plus(own)))
+                options
+                    .iter()
+                    .map(move |(pieces, own)| ([&write[..], &pieces[..]].concat(), features.plus(own)))
             });
             templates = longer.take(12).collect();
         }
@@ -98,7 +108,8 @@ impl Computer {
                 return options;
             }
         }
-        let above = candidate.outcome.replay.places.iter().take_while(|place| place.status != Status::Shown).count();
+        let above =
+            candidate.outcome.replay.places.iter().take_while(|place| place.status != Status::Shown).count();
         options.extend(counters(wanted, above));
         let drops_number = |part: &usize| {
             !edit.write.contains(&Piece::Part(*part))
@@ -108,8 +119,12 @@ impl Computer {
         if !may_fill || is_counted || (fits && !(0..edit.parts.len()).any(|part| drops_number(&part))) {
             return options;
         }
-        let parts: Vec<usize> = suggested.iter().filter_map(|piece| if let Piece::Part(part) = piece { Some(*part) } else { None }).collect();
-        let own = parts.iter().min().zip(parts.iter().max()).filter(|_| !is_typed).map(|(from, to)| *from..to + 1);
+        let parts: Vec<usize> = suggested
+            .iter()
+            .filter_map(|piece| if let Piece::Part(part) = piece { Some(*part) } else { None })
+            .collect();
+        let own =
+            parts.iter().min().zip(parts.iter().max()).filter(|_| !is_typed).map(|(from, to)| *from..to + 1);
         let mut sources = own.into_iter().chain(std::iter::once(0..edit.parts.len()));
         options.extend(sources.find_map(|source| self.filled(text, candidate, shown, source, wanted)));
         options
@@ -124,17 +139,22 @@ impl Computer {
         wanted: &[&str],
     ) -> Option<(Vec<Piece>, Features)> {
         let input = |place: &Place| text[place.cuts[source.start]..place.cuts[source.end]].to_owned();
-        let pairs: Vec<_> = shown.iter().zip(wanted).map(|(place, wanted)| (input(place), (*wanted).to_owned())).collect();
+        let pairs: Vec<_> =
+            shown.iter().zip(wanted).map(|(place, wanted)| (input(place), (*wanted).to_owned())).collect();
         let others = candidate.outcome.replay.with(Status::Open).take(30).map(input);
         let lesson: Lesson = (pairs, others.filter(|input| input.len() <= LONGEST_FILLED).collect());
         let is_long = lesson.0.iter().any(|(input, output)| input.len().max(output.len()) > LONGEST_FILLED);
-        if is_long || lesson.1.is_empty() || (self.fills.len() >= MOST_FILLS && !self.fills.contains_key(&lesson)) {
+        if is_long
+            || lesson.1.is_empty()
+            || (self.fills.len() >= MOST_FILLS && !self.fills.contains_key(&lesson))
+        {
             return None;
         }
         let (program, confidence) = self.fills.entry(lesson).or_insert_with_key(learn_fill).clone()?;
-        let features = Features::of(F::Filled)
-            .with(F::FillDoubt, 1.0 - confidence as f32)
-            .with(F::FillBranches, program.branches.iter().filter(|branch| branch.when.is_some()).count().min(2) as f32);
+        let features = Features::of(F::Filled).with(F::FillDoubt, 1.0 - confidence as f32).with(
+            F::FillBranches,
+            program.branches.iter().filter(|branch| branch.when.is_some()).count().min(2) as f32,
+        );
         Some((vec![Piece::Fill { from: source.start, to: source.end, program }], features))
     }
 }
@@ -167,9 +187,11 @@ fn counters(wanted: &[&str], above: usize) -> Vec<(Vec<Piece>, Features)> {
         starts.sort_unstable();
         starts.dedup();
         for start in starts {
-            let features = Features::of(F::Counter)
-                .with(F::CounterFromOne, f32::from(values.len() == 1))
-                .with(F::CounterOdd, f32::from(![0, 1, step].contains(&start)) + f32::from(![1, 10].contains(&step)));
+            let features =
+                Features::of(F::Counter).with(F::CounterFromOne, f32::from(values.len() == 1)).with(
+                    F::CounterOdd,
+                    f32::from(![0, 1, step].contains(&start)) + f32::from(![1, 10].contains(&step)),
+                );
             found.push((vec![Piece::Counter { start, step, width }], features));
         }
     }
@@ -180,7 +202,9 @@ fn counters(wanted: &[&str], above: usize) -> Vec<(Vec<Piece>, Features)> {
 fn frame(write: &[Piece]) -> Vec<Span> {
     let mut spans: Vec<Span> = Vec::new();
     let mut push = |piece: Piece, is_fixed: bool| match spans.last_mut() {
-        Some(Span::Fixed(Piece::Text(last))) if is_fixed && let Piece::Text(text) = &piece => last.push_str(text),
+        Some(Span::Fixed(Piece::Text(last))) if is_fixed && let Piece::Text(text) = &piece => {
+            last.push_str(text)
+        }
         _ if is_fixed => spans.push(Span::Fixed(piece)),
         Some(Span::Slot(pieces)) => pieces.push(piece),
         _ => spans.push(Span::Slot(vec![piece])),
@@ -209,7 +233,9 @@ fn slot_values<'p>(text: &str, place: &'p Place, frame: &[Span]) -> Option<Vec<&
         let following: Vec<String> = frame[index + 1..].iter().map_while(fixed).collect();
         let length = match fixed(span) {
             Some(typed) => rest.starts_with(&typed).then_some(typed.len())?,
-            None if index + 1 + following.len() == frame.len() => rest.strip_suffix(&following.concat())?.len(),
+            None if index + 1 + following.len() == frame.len() => {
+                rest.strip_suffix(&following.concat())?.len()
+            }
             None => rest.find(&following.concat())?,
         };
         values.push(&rest[..length]);

@@ -40,7 +40,11 @@ impl Draft {
             }
             let mut parts = Vec::new();
             // Lines that go as a whole may be indented, though this one is not.
-            if new.is_empty() && lines::is_line_start(text, range.start) && old.ends_with('\n') && !old.starts_with([' ', '\t']) {
+            if new.is_empty()
+                && lines::is_line_start(text, range.start)
+                && old.ends_with('\n')
+                && !old.starts_with([' ', '\t'])
+            {
                 parts.push(reader.part(range.start..range.start, Role::Dropped));
             }
             for cut in cuts.windows(2) {
@@ -53,7 +57,8 @@ impl Draft {
                 parts.push(reader.part(range.start + cut[0]..range.start + cut[1], role));
             }
             let write = template(text, range, new, &tiles, &cuts);
-            let splits = [range.start, range.end].iter().filter(|at| lines::is_inside_word(text, **at)).count();
+            let splits =
+                [range.start, range.end].iter().filter(|at| lines::is_inside_word(text, **at)).count();
             let features = of_template(reader, range, &write)
                 .with(F::Part, parts.len() as f32)
                 .with(F::Hunks, *hunks as f32)
@@ -86,13 +91,17 @@ impl Draft {
         let mut features = features::of_pattern(edit);
         features.extend(&self.before[usize::from(picks[0])].1);
         features.extend(&self.after[usize::from(picks[picks.len() - 1])].1);
-        self.parts.iter().zip(&picks[1..]).for_each(|(part, pick)| features.extend(&part[usize::from(*pick)].1));
+        self.parts
+            .iter()
+            .zip(&picks[1..])
+            .for_each(|(part, pick)| features.extend(&part[usize::from(*pick)].1));
         features
     }
 
     /// Where a search starts: the likeliest reading of each part, and ever freer ones.
     pub fn starts(&self) -> Vec<Picks> {
-        let varies = |elements: &[Element]| elements.iter().any(|e| matches!(e, Element::Run(_) | Element::Any(_)));
+        let varies =
+            |elements: &[Element]| elements.iter().any(|e| matches!(e, Element::Run(_) | Element::Any(_)));
         let last = self.parts.len() - 1;
         let tests: [&dyn Fn(usize, &[Element]) -> bool; 4] = [
             &|_, _| true,
@@ -138,9 +147,16 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
     let (mut pieces, mut at) = (Vec::new(), 0);
     while at < new.len() {
         let tile = tiles.iter().find(|tile| tile.new.start == at);
-        let brings_its_own = tile.is_some_and(|tile| lines::is_line_start(text, range.start + tile.old.start) && tile.old.start > 0);
-        let is_indented = new[..at].ends_with('\n') && new[at..].starts_with(indentation) && !lines::is_line_end(new, at);
-        if is_indented && !brings_its_own && (tile.is_none() || indentation.is_empty()) && pieces.last() != Some(&Piece::Indent) {
+        let brings_its_own = tile.is_some_and(|tile| {
+            lines::is_line_start(text, range.start + tile.old.start) && tile.old.start > 0
+        });
+        let is_indented =
+            new[..at].ends_with('\n') && new[at..].starts_with(indentation) && !lines::is_line_end(new, at);
+        if is_indented
+            && !brings_its_own
+            && (tile.is_none() || indentation.is_empty())
+            && pieces.last() != Some(&Piece::Indent)
+        {
             pieces.push(Piece::Indent);
             at += indentation.len();
         } else if let Some(tile) = tile {
@@ -148,8 +164,13 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
             match tile.cases {
                 [] => pieces.extend((from..to).map(Piece::Part)),
                 cases => {
-                    let value = cases.iter().fold(Value::column(0), |value, case| value.then(Step::Case(*case)));
-                    pieces.push(Piece::Fill { from, to, program: Program::of(vec![fill::Piece::Value(value)]) });
+                    let value =
+                        cases.iter().fold(Value::column(0), |value, case| value.then(Step::Case(*case)));
+                    pieces.push(Piece::Fill {
+                        from,
+                        to,
+                        program: Program::of(vec![fill::Piece::Value(value)]),
+                    });
                 }
             }
             at = tile.new.end;
@@ -169,8 +190,12 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
 /// Typed words are suspect where they could have been made from the text nearby.
 fn of_template(reader: &Reader, range: &Range<usize>, write: &[Piece]) -> Features {
     let text = reader.text;
-    let top = lines::line_start(text, text.floor_char_boundary(lines::line_start(text, range.start).saturating_sub(1)));
-    let nearby = &text[top..lines::line_end(text, text.floor_char_boundary(lines::line_end(text, range.end) + 2))];
+    let top = lines::line_start(
+        text,
+        text.floor_char_boundary(lines::line_start(text, range.start).saturating_sub(1)),
+    );
+    let nearby =
+        &text[top..lines::line_end(text, text.floor_char_boundary(lines::line_end(text, range.end) + 2))];
     let old = text[range.clone()].to_lowercase();
     let mut features = Features::default();
     for piece in write {
@@ -178,9 +203,11 @@ fn of_template(reader: &Reader, range: &Range<usize>, write: &[Piece]) -> Featur
         let Piece::Text(typed) = piece else { continue };
         features.flag(F::TypedNumber, typed.contains(|c: char| c.is_ascii_digit()));
         let words = || typed.split(|c| !is_word(c)).filter(|word| word.len() > 1 && has_word(word));
-        let is_near = |word: &str| nearby.split(|c| !is_word(c)).any(|near| near == word) && reader.count(word) < 4;
+        let is_near =
+            |word: &str| nearby.split(|c| !is_word(c)).any(|near| near == word) && reader.count(word) < 4;
         features.flag(F::TypedNearby, words().any(is_near));
-        features.flag(F::TypedAlike, words().any(|word| word.len() > 2 && old.contains(&word.to_lowercase())));
+        features
+            .flag(F::TypedAlike, words().any(|word| word.len() > 2 && old.contains(&word.to_lowercase())));
     }
     features
 }

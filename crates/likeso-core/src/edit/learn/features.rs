@@ -66,11 +66,13 @@ fn ln(count: usize) -> f32 {
 pub fn of_pattern(edit: &Edit) -> Features {
     use crate::edit::language::Edge::{Content, Line};
     let varies = |element: &Element| matches!(element, Element::Run(_) | Element::Any(_));
-    let has_sign = edit.elements().any(|element| matches!(element, Element::Text(text) if !text.trim().is_empty()));
+    let has_sign =
+        edit.elements().any(|element| matches!(element, Element::Text(text) if !text.trim().is_empty()));
     let is_held = [&edit.before, &edit.after]
         .iter()
         .any(|side| !side.text.trim().is_empty() || matches!(side.edge, Line | Content));
-    let touching = edit.elements().zip(edit.elements().skip(1)).filter(|(a, b)| varies(a) && varies(b)).count();
+    let touching =
+        edit.elements().zip(edit.elements().skip(1)).filter(|(a, b)| varies(a) && varies(b)).count();
     Features::default()
         .with(F::Unanchored, f32::from(!has_sign && !is_held))
         .with(F::TouchingWildcards, touching as f32)
@@ -91,7 +93,8 @@ pub fn of_trace(evidence: &Evidence, replay: &Replay) -> Features {
     };
     let in_line = |index: &usize| strays(*index, index + 1) || strays(*index, index.wrapping_sub(1));
     features.flag(F::UnexplainedInLine, missed > 0 && replay.hunks.iter().any(in_line));
-    let (shown, spared, left) = (replay.count(Status::Shown), replay.count(Status::Spared), replay.count(Status::Open));
+    let (shown, spared, left) =
+        (replay.count(Status::Shown), replay.count(Status::Spared), replay.count(Status::Open));
     features.flag(F::Spared, spared > 0);
     features.add(F::SparedMany, ln(spared.max(1)));
     features.add(F::Repeats, ln(shown.clamp(1, PLENTY)));
@@ -120,7 +123,8 @@ pub fn of_places(text: &str, replay: &Replay) -> Features {
     let Some(first) = shown.first() else { return features };
     let mostly_fixed = (0..first.parts.len()).filter(|part| {
         let value = first.parts[*part];
-        let same = left.iter().filter(|place| text[place.cuts[*part]..place.cuts[part + 1]] == *value).count();
+        let same =
+            left.iter().filter(|place| text[place.cuts[*part]..place.cuts[part + 1]] == *value).count();
         let agree = shown.iter().all(|look| look.parts[*part] == value);
         agree && has_word(value) && same < left.len() && same * 2 >= left.len()
     });
@@ -178,7 +182,10 @@ impl<'t> Look<'t> {
             fails: place.text.is_none(),
             starts_line: text[lines::line_start(text, range.start)..range.start].trim().is_empty(),
             ends_line: own.ends_with('\n') || lines::is_line_end(text, range.end),
-            sides: [class(head.chars().next_back()), class(tail.chars().next().filter(|_| !own.ends_with('\n')))],
+            sides: [
+                class(head.chars().next_back()),
+                class(tail.chars().next().filter(|_| !own.ends_with('\n'))),
+            ],
             joined: [
                 own.starts_with(is_word) && joins(Box::new(head.chars().rev())),
                 own.ends_with(is_word) && joins(Box::new(tail.chars())),
@@ -193,7 +200,8 @@ impl<'t> Look<'t> {
     fn oddities(&self, shown: &[Look]) -> Vec<F> {
         let new = |same: &dyn Fn(&Look) -> bool| !shown.iter().any(same);
         let any_part = |is_odd: &dyn Fn(&str, &str) -> bool| {
-            let odd = |(index, part): (usize, &&str)| shown.iter().all(|look| is_odd(part, look.parts[index]));
+            let odd =
+                |(index, part): (usize, &&str)| shown.iter().all(|look| is_odd(part, look.parts[index]));
             self.parts.iter().enumerate().any(odd)
         };
         let kind = |part: &str| (part.contains(char::is_alphabetic), class(part.chars().next()) == 'a');
@@ -204,7 +212,10 @@ impl<'t> Look<'t> {
             (F::IntoQuotes, self.setting.quoted && new(&|look| look.setting.quoted)),
             (F::CutsName, self.joined[0] && new(&|look| look.joined[0])),
             (F::CutsNameAfter, self.joined[1] && new(&|look| look.joined[1])),
-            (F::Unbalances, any_part(&|part, seen| part != seen && !lines::is_balanced(part) && lines::is_balanced(seen))),
+            (
+                F::Unbalances,
+                any_part(&|part, seen| part != seen && !lines::is_balanced(part) && lines::is_balanced(seen)),
+            ),
             (F::LongPart, any_part(&|part, seen| part.len() > 6 * seen.len() + 30)),
             (F::OtherStart, !self.starts_line && new(&|look| !look.starts_line)),
             (F::OtherEnd, !self.ends_line && new(&|look| !look.ends_line)),

@@ -57,7 +57,10 @@ impl Frontier {
         for candidate in &promising {
             found.extend(guarded(&mut judge, candidate));
         }
-        Frontier::of(alignment.old, shortlist(found, RANKED, PROGRAMS_A_BEHAVIOUR, |candidate| candidate.score))
+        Frontier::of(
+            alignment.old,
+            shortlist(found, RANKED, PROGRAMS_A_BEHAVIOUR, |candidate| candidate.score),
+        )
     }
 
     fn of(text: &str, candidates: Vec<Candidate>) -> Frontier {
@@ -84,7 +87,15 @@ impl Frontier {
     pub fn doubt(&self, choice: &Choice) -> Features {
         let best = &self.groups[choice.best()][0];
         let own = best.features();
-        let odd = [F::IntoComment, F::IntoQuotes, F::CutsName, F::CutsNameAfter, F::Unbalances, F::LongPart, F::AlreadyDone];
+        let odd = [
+            F::IntoComment,
+            F::IntoQuotes,
+            F::CutsName,
+            F::CutsNameAfter,
+            F::Unbalances,
+            F::LongPart,
+            F::AlreadyDone,
+        ];
         Features::of(D::Bias)
             .with(D::Probability, choice.probabilities[choice.best()] as f32)
             .with(D::Entropy, choice.entropy() as f32)
@@ -108,7 +119,11 @@ pub fn effect(text: &str, place: &Place) -> (usize, isize, Vec<u8>) {
     let written = [new.as_bytes(), &old[range.len()..]].concat();
     let head = lines::common_prefix(old, &written);
     let tail = lines::common_suffix(&old[head..], &written[head..]);
-    (range.start + head, new.len() as isize - range.len() as isize, written[head..written.len() - tail].to_vec())
+    (
+        range.start + head,
+        new.len() as isize - range.len() as isize,
+        written[head..written.len() - tail].to_vec(),
+    )
 }
 
 /// The first hunk that the candidate leaves unexplained, or else the first of its second place.
@@ -122,16 +137,28 @@ fn next_seed(evidence: &Evidence, best: &Candidate) -> Option<usize> {
 }
 
 fn is_poor(best: &Candidate) -> bool {
-    [F::Unexplained, F::Memorises, F::NothingLeft].iter().any(|feature| best.outcome.features.get(*feature) > 0.0)
+    [F::Unexplained, F::Memorises, F::NothingLeft]
+        .iter()
+        .any(|feature| best.outcome.features.get(*feature) > 0.0)
 }
 
 fn may_be_computed(best: &Candidate) -> bool {
-    is_poor(best) || best.features().get(F::TypedNumber) + best.features().get(F::DroppedVaries) > 0.0 && best.outcome.replay.count(Status::Shown) == 1
+    is_poor(best)
+        || best.features().get(F::TypedNumber) + best.features().get(F::DroppedVaries) > 0.0
+            && best.outcome.replay.count(Status::Shown) == 1
 }
 
 /// Whether the candidate fails, or types text where it drops some that varies.
 fn may_be_filled(text: &str, best: &Candidate) -> bool {
-    let types = best.edit.write.iter().any(|piece| matches!(piece, Piece::Text(text) if lines::has_word(text)));
-    let has_digits = best.outcome.replay.with(Status::Shown).any(|place| text[extent(&place.cuts)].contains(|c: char| c.is_ascii_digit()));
-    is_poor(best) || (types && has_digits && best.pattern.get(F::DroppedVaries) + best.pattern.get(F::FixedNumber) > 0.0)
+    let types =
+        best.edit.write.iter().any(|piece| matches!(piece, Piece::Text(text) if lines::has_word(text)));
+    let has_digits = best
+        .outcome
+        .replay
+        .with(Status::Shown)
+        .any(|place| text[extent(&place.cuts)].contains(|c: char| c.is_ascii_digit()));
+    is_poor(best)
+        || (types
+            && has_digits
+            && best.pattern.get(F::DroppedVaries) + best.pattern.get(F::FixedNumber) > 0.0)
 }

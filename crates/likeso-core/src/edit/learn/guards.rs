@@ -31,7 +31,8 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
     let (text, replay, model) = (judge.evidence.alignment.old, &candidate.outcome.replay, judge.model);
     let places = |status| replay.with(status).take(MOST_PLACES).collect::<Vec<&Place>>();
     let (shown, spared, open) = (places(Status::Shown), places(Status::Spared), places(Status::Open));
-    let mut guards = vec![Guard::Unless(Test::Commented), Guard::Unless(Test::Quoted), Guard::If(Test::StandsFree)];
+    let mut guards =
+        vec![Guard::Unless(Test::Commented), Guard::Unless(Test::Quoted), Guard::If(Test::StandsFree)];
     if !spared.is_empty() {
         guards.extend(facts(text, shown[0]).into_iter().map(Guard::If));
         guards.extend(spared.iter().take(4).flat_map(|place| facts(text, place)).map(Guard::Unless));
@@ -70,11 +71,13 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
     let (mut enough, mut growing): (Vec<_>, Vec<_>) = singles.iter().cloned().partition(is_enough);
     for _ in 1..MOST_GUARDS {
         let longer = growing.iter().take(12).flat_map(|sieve| {
-            singles.iter().filter(|next| next.spared & !sieve.spared != 0 && !is_enough(next)).map(|next| Sieve {
-                guards: [&sieve.guards[..], &next.guards[..]].concat(),
-                features: sieve.features.plus(&next.features),
-                spared: sieve.spared | next.spared,
-                open: sieve.open | next.open,
+            singles.iter().filter(|next| next.spared & !sieve.spared != 0 && !is_enough(next)).map(|next| {
+                Sieve {
+                    guards: [&sieve.guards[..], &next.guards[..]].concat(),
+                    features: sieve.features.plus(&next.features),
+                    spared: sieve.spared | next.spared,
+                    open: sieve.open | next.open,
+                }
             })
         });
         let (done, rest): (Vec<_>, Vec<_>) = best(longer.collect(), 40).into_iter().partition(is_enough);
@@ -93,7 +96,9 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
 pub fn is_done(text: &str, place: &Place) -> bool {
     let range = extent(&place.cuts);
     let wrapping = place.text.as_deref().and_then(|new| new.split_once(&text[range.clone()]));
-    wrapping.is_some_and(|(open, close)| text[..range.start].ends_with(open) && text[range.end..].starts_with(close))
+    wrapping.is_some_and(|(open, close)| {
+        text[..range.start].ends_with(open) && text[range.end..].starts_with(close)
+    })
 }
 
 /// The text's first one, two and more tokens, up to `most` and within its first line.
@@ -106,7 +111,13 @@ fn heads(text: &str, most: usize) -> Vec<String> {
 fn tails(text: &str, most: usize) -> Vec<String> {
     let text = text.rsplit('\n').next().unwrap_or_default();
     let text = &text[text.floor_char_boundary(text.len().saturating_sub(80))..];
-    offsets(&tokens(text)).into_iter().rev().skip(1).take(most).map(|start| text[start..].to_owned()).collect()
+    offsets(&tokens(text))
+        .into_iter()
+        .rev()
+        .skip(1)
+        .take(most)
+        .map(|start| text[start..].to_owned())
+        .collect()
 }
 
 /// The tests that this place passes.
@@ -122,21 +133,32 @@ fn facts(text: &str, place: &Place) -> Vec<Test> {
         }
         found
     };
-    let opening = |line: &str| if line.trim().is_empty() { vec![String::new()] } else { heads(line.trim(), 3) };
-    let mut tests = vec![Test::StandsFree, Test::Quoted, Test::Commented, Test::Indent(lines::indentation(text, start).len())];
+    let opening =
+        |line: &str| if line.trim().is_empty() { vec![String::new()] } else { heads(line.trim(), 3) };
+    let mut tests = vec![
+        Test::StandsFree,
+        Test::Quoted,
+        Test::Commented,
+        Test::Indent(lines::indentation(text, start).len()),
+    ];
     tests.extend(tails(&text[lines::line_start(text, start)..start], 4).into_iter().map(Test::Follows));
     if !lines::is_line_start(text, range.end) {
-        tests.extend(heads(&text[range.end..lines::line_end(text, range.end)], 3).into_iter().map(Test::Precedes));
+        tests.extend(
+            heads(&text[range.end..lines::line_end(text, range.end)], 3).into_iter().map(Test::Precedes),
+        );
     }
     tests.extend(heads(line, 4).into_iter().map(Test::LineStarts));
     tests.extend(tails(line, 2).into_iter().map(Test::LineEnds));
     tests.extend(distinct(line, 24).into_iter().map(Test::LineHas));
     tests.extend(Setting::at(text, start).open.last().copied().map(Test::Within));
-    tests.extend(",;|\t".chars().filter(|c| line.contains(*c)).map(|c| Test::Column(c, column(text, start, c))));
+    tests.extend(
+        ",;|\t".chars().filter(|c| line.contains(*c)).map(|c| Test::Column(c, column(text, start, c))),
+    );
     tests.extend(opening(above(text, start).next().unwrap_or_default()).into_iter().map(Test::Above));
     tests.extend(opening(below(text, range.end)).into_iter().map(Test::Below));
     tests.extend(parent(text, start).into_iter().flat_map(|line| heads(line.trim(), 5)).map(Test::Parent));
-    let heading = |mark: char| above(text, start).take(200).map(str::trim).find(|line| line.starts_with(mark));
+    let heading =
+        |mark: char| above(text, start).take(200).map(str::trim).find(|line| line.starts_with(mark));
     tests.extend("[#`".chars().filter_map(heading).map(|line| Test::Under(line.to_owned())));
     for (index, cut) in place.cuts.windows(2).enumerate().filter(|(_, cut)| has_word(&text[cut[0]..cut[1]])) {
         let part = &text[cut[0]..cut[1]];
@@ -172,7 +194,12 @@ fn features(guard: &Guard) -> Features {
         .with(kind, 1.0)
         .with(F::GuardDenies, f32::from(denies))
         .with(F::GuardDeniesWord, f32::from(denies && has_word(text)))
-        .with(F::GuardDeniesKind, f32::from(denies && matches!(kind, F::GuardShape | F::GuardLength | F::GuardIndent | F::GuardColumn)))
+        .with(
+            F::GuardDeniesKind,
+            f32::from(
+                denies && matches!(kind, F::GuardShape | F::GuardLength | F::GuardIndent | F::GuardColumn),
+            ),
+        )
         .with(F::GuardWord, text.split(|c| !is_word(c)).filter(|word| !word.is_empty()).count() as f32)
         .with(F::ContextLength, tokens(text).len() as f32)
 }

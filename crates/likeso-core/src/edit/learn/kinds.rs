@@ -40,7 +40,12 @@ pub struct Worry {
 }
 
 /// The kinds in order of their first places, and where in the original the differences lie that none explains.
-pub fn sort(original: &str, started: &str, refused: &[Range<usize>], weights: &Weights) -> Result<(Vec<Kind>, Vec<usize>)> {
+pub fn sort(
+    original: &str,
+    started: &str,
+    refused: &[Range<usize>],
+    weights: &Weights,
+) -> Result<(Vec<Kind>, Vec<usize>)> {
     let (mut kinds, mut strays, mut rest) = (Vec::new(), Vec::new(), started.to_owned());
     for round in 0..=MOST_KINDS {
         let alignment = Alignment::new(original, &rest)?;
@@ -52,7 +57,10 @@ pub fn sort(original: &str, started: &str, refused: &[Range<usize>], weights: &W
         let kind = first_kind(&alignment, refused, weights);
         let explained = kind.as_ref().map_or(std::slice::from_ref(first), |kind| &kind.replay.explained);
         // What is explained is undone, which leaves the other kinds to be seen alone.
-        let undo = |hunk: &Hunk| Replacement { range: hunk.new.clone(), text: original[hunk.old.clone()].to_owned() };
+        let undo = |hunk: &Hunk| Replacement {
+            range: hunk.new.clone(),
+            text: original[hunk.old.clone()].to_owned(),
+        };
         let undone = replace(&rest, &explained.iter().map(undo).collect::<Vec<_>>());
         strays.extend(kind.is_none().then_some(first.old.start));
         kinds.extend(kind);
@@ -70,7 +78,8 @@ fn first_kind(alignment: &Alignment, refused: &[Range<usize>], weights: &Weights
     let (whole, text) = (Evidence::whole(alignment, refused), alignment.old);
     let edit = frontier.groups[choice.best()][0].edit.clone();
     let replay = Some(whole.replay(&edit)).filter(|replay| !replay.explained.is_empty())?;
-    let likely = choice.order[1..].iter().take(MOST_RIVALS).filter(|rival| choice.probabilities[**rival] >= LIKELY);
+    let likely =
+        choice.order[1..].iter().take(MOST_RIVALS).filter(|rival| choice.probabilities[**rival] >= LIKELY);
     let mut worries = own_worries(text, &replay);
     for rival in likely {
         let other = whole.replay(&frontier.groups[*rival][0].edit);
@@ -101,7 +110,8 @@ fn disagreements(text: &str, chosen: &Replay, rival: &Replay, weight: f64) -> Ve
         let open = replay.with(Status::Open).filter(|place| place.text.is_some());
         open.map(|place| (effect(text, place), place)).collect::<Vec<_>>()
     });
-    let lacks = |others: &[(_, _)], effect| others.binary_search_by(|(other, _)| Ord::cmp(other, effect)).is_err();
+    let lacks =
+        |others: &[(_, _)], effect| others.binary_search_by(|(other, _)| Ord::cmp(other, effect)).is_err();
     let touches = |others: &[(_, &super::replay::Place)], range: &Range<usize>| {
         let next = others.partition_point(|(_, other)| extent(&other.cuts).end <= range.start);
         others.get(next).is_some_and(|(_, other)| other.cuts[0] < range.end)
@@ -109,12 +119,21 @@ fn disagreements(text: &str, chosen: &Replay, rival: &Replay, weight: f64) -> Ve
     let mut worries = Vec::new();
     for (_, place) in theirs.iter().filter(|(effect, _)| lacks(&ours, effect)) {
         let range = extent(&place.cuts);
-        let why = if touches(&ours, &range) { "two likely rules disagree" } else { "it is left alone, but a likely rule would edit it" };
+        let why = if touches(&ours, &range) {
+            "two likely rules disagree"
+        } else {
+            "it is left alone, but a likely rule would edit it"
+        };
         let rival = place.text.as_deref().map(|new| Replacement::trimmed(text, range.clone(), new));
         worries.push(Worry { range, weight, why, rival });
     }
     let alone = ours.iter().map(|(_, place)| extent(&place.cuts)).filter(|range| !touches(&theirs, range));
-    worries.extend(alone.map(|range| Worry { range, weight, why: "a likely rule would leave it alone", rival: None }));
+    worries.extend(alone.map(|range| Worry {
+        range,
+        weight,
+        why: "a likely rule would leave it alone",
+        rival: None,
+    }));
     worries
 }
 
@@ -131,7 +150,8 @@ impl Kind {
     /// of that loop's places, or lies among them and has about as many places still to come.
     pub fn is_step_of(&self, main: &Kind, text: &str) -> bool {
         let line = lines::line_start(text, self.start());
-        let shares_line = main.replay.with(Status::Shown).any(|place| lines::line_start(text, place.cuts[0]) == line);
+        let shares_line =
+            main.replay.with(Status::Shown).any(|place| lines::line_start(text, place.cuts[0]) == line);
         let next = main.replay.with(Status::Open).next().map_or(0, |place| place.cuts[0]);
         let (left, main_left) = (self.replay.count(Status::Open), main.replay.count(Status::Open));
         let keeps_pace = left >= 2 && 2 * left >= main_left;

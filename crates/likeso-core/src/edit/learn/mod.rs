@@ -15,6 +15,7 @@ mod seeds;
 mod tiles;
 pub mod training;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use self::align::Alignment;
@@ -110,15 +111,20 @@ impl Learned {
 /// [`Error::Invalid`] if the texts are the same, [`Error::NothingFits`] if no difference can be read as
 /// an edit, and [`Error::Limit`] past [`MOST_CHANGED_LINES`].
 pub fn learn(original: &str, started: &str, options: &Options) -> Result<Learned> {
+    let original = &*saved_alike(original, started);
     if original == started {
-        return Err(Error::Invalid("the text is the same as the original: edit the first place or two by hand".to_owned()));
+        return Err(Error::Invalid(
+            "the text is the same as the original: edit the first place or two by hand".to_owned(),
+        ));
     }
     let alignment = Alignment::new(original, started)?;
     let refused: Vec<_> = options.refused.iter().filter_map(|range| alignment.backward(range)).collect();
     let (kinds, mut strays) = kinds::sort(original, started, &refused, &options.weights)?;
     let kinds = carried_on(original, kinds, &mut strays);
     if kinds.is_empty() {
-        return Err(Error::NothingFits("no difference from the original can be read as an edit to repeat".to_owned()));
+        return Err(Error::NothingFits(
+            "no difference from the original can be read as an edit to repeat".to_owned(),
+        ));
     }
     let numbering = Numbering::new(started);
     let mut changes = changes(&alignment, &kinds, &numbering);
@@ -129,7 +135,8 @@ pub fn learn(original: &str, started: &str, options: &Options) -> Result<Learned
     if kinds.len() > 1 && kinds.iter().any(|kind| kind.shown() == 1) {
         confidence = confidence.min(0.5);
     }
-    let failing = kinds.iter().flat_map(|kind| kind.replay.with(Status::Open)).filter(|place| place.text.is_none());
+    let failing =
+        kinds.iter().flat_map(|kind| kind.replay.with(Status::Open)).filter(|place| place.text.is_none());
     let unfilled = failing.count() as u64;
     let sure = confidence >= SURE && unfilled == 0;
     let check = if sure { Vec::new() } else { checks(&alignment, &kinds, &mut changes, &numbering) };
@@ -137,6 +144,42 @@ pub fn learn(original: &str, started: &str, options: &Options) -> Result<Learned
     let rule = Rule::new(kinds.into_iter().map(|kind| kind.edit).collect(), examples, confidence);
     let report = Report { rule: rule.english().to_owned(), sure, confidence, check, unfilled };
     Ok(Learned { rule, changes, notes, report })
+}
+
+/// The original as the user's editor would have saved it. Editors change all line ends, and add or drop
+/// the last one, without being asked.
+fn saved_alike<'t>(original: &'t str, started: &str) -> Cow<'t, str> {
+    let is_crlf =
+        |text: &str| text.contains("\r\n") && text.matches('\n').count() == text.matches("\r\n").count();
+    let mut text = match (original.contains("\r\n"), started.contains("\r\n")) {
+        (true, false) if started.contains('\n') => Cow::Owned(original.replace("\r\n", "\n")),
+        (_, true) if is_crlf(started) && !is_crlf(original) => {
+            Cow::Owned(original.replace("\r\n", "\n").replace('\n', "\r\n"))
+        }
+        _ => Cow::Borrowed(original),
+    };
+    let ending = |text: &str| ["\r\n", "\n"].into_iter().find(|end| text.ends_with(end));
+    match (ending(&text), ending(started)) {
+        (None, Some(end)) => text.to_mut().push_str(end),
+        (Some(end), None) => {
+            let length = text.len() - end.len();
+            text.to_mut().truncate(length);
+        }
+        _ => {}
+    }
+    text
+}
+
+/// The replacements that turn one text into the other. Past [`MOST_CHANGED_LINES`] that is one of all of it.
+pub fn differences(old: &str, new: &str) -> Vec<Replacement> {
+    let Ok(alignment) = Alignment::new(old, new) else {
+        return vec![Replacement::trimmed(old, 0..old.len(), new)];
+    };
+    alignment
+        .hunks
+        .into_iter()
+        .map(|hunk| Replacement { range: hunk.old, text: new[hunk.new].to_owned() })
+        .collect()
 }
 
 /// Beside a kind that was shown twice or more, a lone edit that is no part of its loop is not repeated.
@@ -169,13 +212,18 @@ impl Numbering {
 fn changes(alignment: &Alignment, kinds: &[Kind], numbering: &Numbering) -> Vec<Change> {
     let open = kinds.iter().flat_map(|kind| kind.replay.with(Status::Open));
     let in_started = open.filter_map(|place| {
-        let Replacement { range, text } = Replacement::trimmed(alignment.old, extent(&place.cuts), place.text.as_ref()?);
+        let Replacement { range, text } =
+            Replacement::trimmed(alignment.old, extent(&place.cuts), place.text.as_ref()?);
         Some(Replacement { range: alignment.forward(&range)?, text })
     });
     let mut all: Vec<Replacement> = in_started.collect();
     all.sort_by_key(|replacement| (replacement.range.start, replacement.range.end));
     all.dedup_by(|later, earlier| later.collides(&earlier.range));
-    let change = |replacement: Replacement| Change { line: numbering.line(replacement.range.start), replacement, doubt: None };
+    let change = |replacement: Replacement| Change {
+        line: numbering.line(replacement.range.start),
+        replacement,
+        doubt: None,
+    };
     all.into_iter().map(change).collect()
 }
 
@@ -199,10 +247,16 @@ fn stray_note(alignment: &Alignment, mut strays: Vec<usize>, numbering: &Numberi
 }
 
 /// Marks the changes that are in doubt, and lists the lines most worth a look.
-fn checks(alignment: &Alignment, kinds: &[Kind], changes: &mut [Change], numbering: &Numbering) -> Vec<Check> {
+fn checks(
+    alignment: &Alignment,
+    kinds: &[Kind],
+    changes: &mut [Change],
+    numbering: &Numbering,
+) -> Vec<Check> {
     let started = alignment.new;
     let all = kinds.iter().flat_map(|kind| &kind.worries);
-    let mut worries: Vec<(Range<usize>, &Worry)> = all.filter_map(|worry| Some((alignment.forward(&worry.range)?, worry))).collect();
+    let mut worries: Vec<(Range<usize>, &Worry)> =
+        all.filter_map(|worry| Some((alignment.forward(&worry.range)?, worry))).collect();
     worries.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
     let becomes = |at: usize, replacement: Option<&Replacement>| {
         let range = replacement.map_or(at..at, |replacement| replacement.range.clone());
@@ -230,7 +284,11 @@ fn checks(alignment: &Alignment, kinds: &[Kind], changes: &mut [Change], numberi
     }
     if let (true, Some(first)) = (check.is_empty(), changes.first()) {
         let candidates = vec![becomes(0, Some(&first.replacement))];
-        check.push(Check { row: first.line, why: "it is the first place that was not shown".to_owned(), candidates });
+        check.push(Check {
+            row: first.line,
+            why: "it is the first place that was not shown".to_owned(),
+            candidates,
+        });
     }
     check
 }

@@ -51,7 +51,8 @@ impl<'a> Reader<'a> {
     }
 
     fn best_first<T: PartialEq>(&self, choices: Choices<T>) -> Choices<T> {
-        let mut scored: Vec<_> = choices.into_iter().map(|choice| (self.model.score(&choice.1), choice)).collect();
+        let mut scored: Vec<_> =
+            choices.into_iter().map(|choice| (self.model.score(&choice.1), choice)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut best: Choices<T> = Vec::new();
         for (_, choice) in scored {
@@ -90,7 +91,9 @@ impl<'a> Reader<'a> {
         let mut free = self.affixed(&range, role, opens_line);
         free.extend(self.structured(text, role, opens_line));
         for (elements, features) in free {
-            let features = features.with(varies, 1.0).with(F::CommonVaries, f32::from(self.count(text) > 3 && text.len() > 2));
+            let features = features
+                .with(varies, 1.0)
+                .with(F::CommonVaries, f32::from(self.count(text) > 3 && text.len() > 2));
             if elements.iter().any(|element| matches!(element, Element::Text(text) if text.contains(' '))) {
                 readings.push((loosened(&elements), features.clone().with(F::LooseBlanks, 2.0)));
             }
@@ -129,8 +132,10 @@ impl<'a> Reader<'a> {
         let text = &self.text[range.clone()];
         let at = offsets(&tokens(text));
         let is_cut = |at: &usize| !lines::is_inside_word(text, *at);
-        let (mut heads, mut tails): (Vec<usize>, Vec<usize>) =
-            (at.iter().copied().filter(is_cut).take(8).collect(), at.iter().rev().copied().filter(is_cut).take(5).collect());
+        let (mut heads, mut tails): (Vec<usize>, Vec<usize>) = (
+            at.iter().copied().filter(is_cut).take(8).collect(),
+            at.iter().rev().copied().filter(is_cut).take(5).collect(),
+        );
         heads.extend(at.get(1).into_iter().chain(at.get(2)).filter(|at| !is_cut(at)));
         if let (Some(first), Some(last)) = (text.find('\n'), text.trim_end().rfind('\n')) {
             heads.extend([lines::line_end(text, 0), first + 1]);
@@ -138,7 +143,11 @@ impl<'a> Reader<'a> {
         }
         let mut readings = Vec::new();
         for (head, tail) in heads.iter().flat_map(|head| tails.iter().map(move |tail| (*head, *tail))) {
-            let Some(middle) = text.get(head..tail).filter(|middle| has_word(middle) || middle.len() == text.len()) else { continue };
+            let Some(middle) =
+                text.get(head..tail).filter(|middle| has_word(middle) || middle.len() == text.len())
+            else {
+                continue;
+            };
             let is_ragged = |end: &str| end.starts_with([' ', '\t']) && !text[..head].ends_with('\n');
             if middle.len() < text.len() && (is_ragged(middle) || middle.ends_with([' ', '\t'])) {
                 continue;
@@ -154,7 +163,9 @@ impl<'a> Reader<'a> {
             }
             let is_inner = head > 0 && tail < text.len();
             let found = self.wildcards(range.start + head..range.start + tail);
-            for (element, features) in found.into_iter().filter(|(e, _)| !is_inner || !matches!(e, Element::Run(Kind::Solid | Kind::Link | Kind::Joined(_)))) {
+            for (element, features) in found.into_iter().filter(|(e, _)| {
+                !is_inner || !matches!(e, Element::Run(Kind::Solid | Kind::Link | Kind::Joined(_)))
+            }) {
                 readings.push(([&start.0[..], &[element], &end.0[..]].concat(), features.plus(&shared)));
             }
         }
@@ -173,15 +184,20 @@ impl<'a> Reader<'a> {
             reaches.extend(lines::is_line_end(self.text, range.end).then_some((Reach::Block, F::Block)));
         } else {
             reaches.extend([(Reach::Line, F::Line), (Reach::Farthest, F::Farthest)]);
-            if lines::is_line_start(self.text, range.start) || lines::is_content_start(self.text, range.start) {
+            if lines::is_line_start(self.text, range.start) || lines::is_content_start(self.text, range.start)
+            {
                 reaches.push((Reach::Lines, F::Lines));
             }
         }
         let mut signs: Vec<char> = text.chars().filter(|c| !is_word(*c) && !c.is_whitespace()).collect();
         signs.sort_unstable();
         signs.dedup();
-        let beside = [self.text[..range.start].trim_end_matches(' ').chars().next_back(), self.text[range.end..].trim_start_matches(' ').chars().next()];
-        let mut fences: Vec<char> = beside.into_iter().flatten().filter(|c| *c == '\t' || c.is_ascii_punctuation()).collect();
+        let beside = [
+            self.text[..range.start].trim_end_matches(' ').chars().next_back(),
+            self.text[range.end..].trim_start_matches(' ').chars().next(),
+        ];
+        let mut fences: Vec<char> =
+            beside.into_iter().flatten().filter(|c| *c == '\t' || c.is_ascii_punctuation()).collect();
         fences.dedup();
         let mut kinds = vec![
             (Kind::Digits, F::Digits),
@@ -190,10 +206,16 @@ impl<'a> Reader<'a> {
             (Kind::Expression, F::Expression),
             (Kind::Solid, F::Solid),
             (Kind::Link, F::Link),
-            (Kind::Joined(if signs.is_empty() { "-".to_owned() } else { String::from_iter(signs) }), F::Joined),
+            (
+                Kind::Joined(if signs.is_empty() { "-".to_owned() } else { String::from_iter(signs) }),
+                F::Joined,
+            ),
         ];
         kinds.extend((!fences.is_empty()).then(|| (Kind::Except(String::from_iter(fences)), F::Except)));
-        let runs = kinds.into_iter().filter(|(kind, _)| is_run(kind, text)).map(|(kind, feature)| (Element::Run(kind), feature));
+        let runs = kinds
+            .into_iter()
+            .filter(|(kind, _)| is_run(kind, text))
+            .map(|(kind, feature)| (Element::Run(kind), feature));
         let all = runs.chain(reaches.into_iter().map(|(reach, feature)| (Element::Any(reach), feature)));
         let is_number = is_run(&Kind::Number, text);
         let is_address = self.text[..range.start].ends_with("://") || text.contains(['/', '@']);
@@ -210,7 +232,9 @@ impl<'a> Reader<'a> {
     fn structured(&self, text: &str, role: Role, opens_line: bool) -> Vec<Reading> {
         let with_holes = |holes: Vec<(Range<usize>, Element)>, feature: F| {
             let (mut elements, mut features, mut at) = (Vec::new(), Features::of(feature), 0);
-            for (hole, element) in holes.iter().cloned().map(|(hole, e)| (hole, Some(e))).chain([(text.len()..text.len(), None)]) {
+            for (hole, element) in
+                holes.iter().cloned().map(|(hole, e)| (hole, Some(e))).chain([(text.len()..text.len(), None)])
+            {
                 let fixed = self.fixed(&text[at..hole.start], role, opens_line && at == 0);
                 elements.extend(fixed.0.into_iter().chain(element));
                 features.extend(&fixed.1);
@@ -223,13 +247,17 @@ impl<'a> Reader<'a> {
             let runs = text.split(|c| !keeps(c)).map(str::trim).filter(|run| has_word(run));
             runs.map(|run| start(run)..start(run) + run.len()).collect::<Vec<_>>()
         };
-        let all = |ranges: &[Range<usize>], element: Element| ranges.iter().map(|range| (range.clone(), element.clone())).collect();
+        let all = |ranges: &[Range<usize>], element: Element| {
+            ranges.iter().map(|range| (range.clone(), element.clone())).collect()
+        };
         let word = |range: &Range<usize>| {
             let kind = if is_run(&Kind::Digits, &text[range.clone()]) { Kind::Digits } else { Kind::Word };
             (range.clone(), Element::Run(kind))
         };
         let words = runs(&is_word);
-        let rare = words.iter().filter(|range| self.count(&text[(*range).clone()]) < 3 || is_run(&Kind::Digits, &text[(*range).clone()]));
+        let rare = words.iter().filter(|range| {
+            self.count(&text[(*range).clone()]) < 3 || is_run(&Kind::Digits, &text[(*range).clone()])
+        });
         let mut readings = vec![
             with_holes(all(&runs(&|c| c.is_ascii_digit()), Element::Run(Kind::Digits)), F::Digits),
             with_holes(rare.map(word).collect(), F::Shaped),
@@ -238,7 +266,8 @@ impl<'a> Reader<'a> {
         ];
         for separator in ",;|\t:= ".chars().filter(|separator| text.contains(*separator)) {
             let fields = runs(&|c| c != separator && c != '\n');
-            let element = if separator == ' ' { Element::Run(Kind::Solid) } else { Element::Any(Reach::Balanced) };
+            let element =
+                if separator == ' ' { Element::Run(Kind::Solid) } else { Element::Any(Reach::Balanced) };
             readings.push(with_holes(all(&fields, element.clone()), F::Fields));
             readings.push(with_holes(all(fields.get(1..).unwrap_or_default(), element), F::Fields));
         }
@@ -267,7 +296,11 @@ impl<'a> Reader<'a> {
         }
         let tail = &self.text[at..lines::line_end(self.text, at)];
         let contexts = offsets(&tokens(tail)).into_iter().take(CONTEXT_TOKENS).flat_map(|end| {
-            let edge = if lines::is_line_end(self.text, at + end) && self.text[..at].ends_with([' ', '\t']) { Edge::Line } else { Edge::Content };
+            let edge = if lines::is_line_end(self.text, at + end) && self.text[..at].ends_with([' ', '\t']) {
+                Edge::Line
+            } else {
+                Edge::Content
+            };
             self.contexts(&tail[..end], at + end, &[(edge, F::EndsLine, tail[end..].trim().is_empty())])
         });
         self.best_first(contexts.collect())
@@ -290,7 +323,9 @@ impl<'a> Reader<'a> {
             contexts.extend(text.is_empty().then(|| (context(Edge::Anywhere), Features::of(F::Anywhere))));
         }
         let line_edges = line_edges.iter().filter(|(_, _, holds)| *holds);
-        contexts.extend(line_edges.map(|(edge, feature, _)| (context(*edge), features.clone().with(*feature, 1.0))));
+        contexts.extend(
+            line_edges.map(|(edge, feature, _)| (context(*edge), features.clone().with(*feature, 1.0))),
+        );
         contexts
     }
 }

@@ -100,7 +100,8 @@ impl<'a> Evidence<'a> {
             earlier.end = if joins { earlier.end.max(later.end) } else { earlier.end };
             joins
         });
-        let is_seen = |hunk: &&Hunk| spans.iter().any(|span| span.start <= hunk.old.start && hunk.old.end <= span.end);
+        let is_seen =
+            |hunk: &&Hunk| spans.iter().any(|span| span.start <= hunk.old.start && hunk.old.end <= span.end);
         Evidence { alignment, refused, hunks: hunks.iter().filter(is_seen).count(), spans }
     }
 
@@ -130,7 +131,8 @@ impl<'a> Evidence<'a> {
             if place.text.as_deref() == Some(&old[extent(&place.cuts)]) {
                 place.status = Status::Same;
                 (next, counted) = (next + 1, counted + 1);
-            } else if let Some(taken) = self.chain(&mut replay, next, |cuts, nth| render(cuts, counted + nth)) {
+            } else if let Some(taken) = self.chain(&mut replay, next, |cuts, nth| render(cuts, counted + nth))
+            {
                 (next, counted) = (next + taken.0, counted + taken.1);
                 settled = next;
             } else {
@@ -140,7 +142,9 @@ impl<'a> Evidence<'a> {
         self.spare(&mut replay, settled);
         if edit.counts() {
             let done = replay.places[..settled].iter().filter(|place| place.status != Status::Spared).count();
-            for (nth, place) in replay.places[settled..].iter_mut().filter(|p| p.status != Status::Spared).enumerate() {
+            for (nth, place) in
+                replay.places[settled..].iter_mut().filter(|p| p.status != Status::Spared).enumerate()
+            {
                 place.text = render(&place.cuts, done + nth);
                 let is_same = place.text.as_deref() == Some(&old[extent(&place.cuts)]);
                 place.status = if is_same { Status::Same } else { Status::Open };
@@ -183,7 +187,8 @@ impl<'a> Evidence<'a> {
                     replay.hunks.extend(from..to);
                     let edited = made.len();
                     for (index, text) in made {
-                        (replay.places[index].text, replay.places[index].status) = (Some(text), Status::Shown);
+                        (replay.places[index].text, replay.places[index].status) =
+                            (Some(text), Status::Shown);
                     }
                     return Some((index + 1 - first, edited));
                 }
@@ -197,7 +202,9 @@ impl<'a> Evidence<'a> {
         let Alignment { new, stretches, .. } = self.alignment;
         let mut replay = Replay { places: self.find(edit), ..Replay::default() };
         let holding = |at: usize| {
-            let holds = move |index: &usize| (stretches[*index].core.start..=stretches[*index].core.end).contains(&at);
+            let holds = move |index: &usize| {
+                (stretches[*index].core.start..=stretches[*index].core.end).contains(&at)
+            };
             self.alignment.stretches_at(at).filter(holds)
         };
         let mut settled = 0;
@@ -221,7 +228,8 @@ impl<'a> Evidence<'a> {
     fn spare(&self, replay: &mut Replay, settled: usize) {
         for (index, place) in replay.places.iter_mut().enumerate().filter(|(_, p)| p.status == Status::Open) {
             let range = extent(&place.cuts);
-            if index < settled || self.refused.iter().any(|no| range.start <= no.start && no.end <= range.end) {
+            if index < settled || self.refused.iter().any(|no| range.start <= no.start && no.end <= range.end)
+            {
                 place.status = Status::Spared;
             }
         }

@@ -62,24 +62,35 @@ impl<'a> Judge<'a> {
         self.candidate(edit, pattern, template, replay)
     }
 
-    fn candidate(&mut self, edit: Edit, pattern: Features, template: Features, replay: Replay) -> Option<Candidate> {
+    fn candidate(
+        &mut self,
+        edit: Edit,
+        pattern: Features,
+        template: Features,
+        replay: Replay,
+    ) -> Option<Candidate> {
         if replay.hunks.is_empty() {
             return None;
         }
-        let places: Vec<_> = replay.places.iter().map(|place| (&place.cuts, &place.text, place.status)).collect();
+        let places: Vec<_> =
+            replay.places.iter().map(|place| (&place.cuts, &place.text, place.status)).collect();
         let (key, evidence) = (FxBuildHasher.hash_one(places), self.evidence);
         let outcome = self.outcomes.entry(key).or_insert_with(|| {
-            let features = features::of_trace(evidence, &replay).plus(&features::of_places(evidence.alignment.old, &replay));
+            let features = features::of_trace(evidence, &replay)
+                .plus(&features::of_places(evidence.alignment.old, &replay));
             Arc::new(Outcome { replay, features, key })
         });
-        let score = [&pattern, &template, &outcome.features].map(|features| self.model.score(features)).iter().sum();
+        let score =
+            [&pattern, &template, &outcome.features].map(|features| self.model.score(features)).iter().sum();
         Some(Candidate { edit, pattern, template, outcome: outcome.clone(), score })
     }
 
     /// The score that a candidate may reach once a guard keeps it from the look-alikes.
     pub fn promise(&self, candidate: &Candidate) -> f64 {
         let spared = candidate.outcome.features.get(F::Spared);
-        candidate.score - self.model.score(&Features::default().with(F::Spared, spared)) - GUARD_COST * f64::from(spared)
+        candidate.score
+            - self.model.score(&Features::default().with(F::Spared, spared))
+            - GUARD_COST * f64::from(spared)
     }
 }
 
@@ -150,7 +161,11 @@ impl<'a, 'j> Search<'a, 'j> {
         let sizes = self.drafts[state.draft].sizes();
         let last = sizes.len() - 1;
         for (choice, size) in sizes.into_iter().enumerate() {
-            let sides: Vec<usize> = [(1, 0), (last - 1, last)].iter().filter(|(part, _)| *part == choice).map(|(_, side)| *side).collect();
+            let sides: Vec<usize> = [(1, 0), (last - 1, last)]
+                .iter()
+                .filter(|(part, _)| *part == choice)
+                .map(|(_, side)| *side)
+                .collect();
             for pick in 0..size {
                 let mut picks = state.picks.clone();
                 picks[choice] = pick as u8;
@@ -167,7 +182,8 @@ impl<'a, 'j> Search<'a, 'j> {
         }
         let draft = self.drafts[index].clone();
         for side in sides {
-            let (part, options) = if *side == 0 { (1, draft.before.len()) } else { (side - 1, draft.after.len()) };
+            let (part, options) =
+                if *side == 0 { (1, draft.before.len()) } else { (side - 1, draft.after.len()) };
             let elements = &draft.parts[part - 1][usize::from(picks[part])].0;
             let outer = if *side == 0 { elements.first() } else { elements.last() };
             if matches!(outer, Some(Element::Any(_) | Element::Run(_))) {
@@ -187,7 +203,9 @@ impl<'a, 'j> Search<'a, 'j> {
         }
         let (draft, evidence) = (&self.drafts[index], self.judge.evidence);
         let edit = draft.edit(picks);
-        if match_at(&edit, evidence.alignment.old, draft.range.start).is_none_or(|cuts| extent(&cuts) != draft.range) {
+        if match_at(&edit, evidence.alignment.old, draft.range.start)
+            .is_none_or(|cuts| extent(&cuts) != draft.range)
+        {
             return false;
         }
         let (replay, template) = match self.places_only {
@@ -205,7 +223,12 @@ impl<'a, 'j> Search<'a, 'j> {
 }
 
 /// The best few candidates of each of the `most` best outcomes.
-pub fn shortlist(mut candidates: Vec<Candidate>, most: usize, each: usize, worth: impl Fn(&Candidate) -> f64) -> Vec<Candidate> {
+pub fn shortlist(
+    mut candidates: Vec<Candidate>,
+    most: usize,
+    each: usize,
+    worth: impl Fn(&Candidate) -> f64,
+) -> Vec<Candidate> {
     let mut order: Vec<(f64, usize)> = candidates.iter().map(worth).zip(0..).collect();
     order.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut slots: Vec<Option<Candidate>> = candidates.drain(..).map(Some).collect();

@@ -134,7 +134,8 @@ fn with_sources(text: &str, range: &Range<usize>, new: &str) -> Vec<Range<usize>
     let end = line_end(text, if at_break { line_start(text, range.end - 1) } else { range.end });
     let start = skip_blanks(text, line_start(text, range.start));
     let mut ranges = Vec::new();
-    let words = new.split(|c| !is_word(c)).filter(|word| word.len() > 1 && !text[range.clone()].contains(word));
+    let words =
+        new.split(|c| !is_word(c)).filter(|word| word.len() > 1 && !text[range.clone()].contains(word));
     for word in words.take(12) {
         if let Some(found) = text[top..range.start].rfind(word) {
             ranges.push(skip_blanks(text, line_start(text, top + found))..end);
@@ -154,8 +155,8 @@ fn leading_lines(text: &str, hunk: &Hunk) -> Vec<Seed> {
     }
     let opening = |at: usize| lines::tokens(lines::line(text, at).trim_start()).first().copied();
     let starts = text[hunk.old.clone()].match_indices('\n').map(|(at, _)| hunk.old.start + at + 1);
-    let ends = starts.enumerate().filter(|(nth, at)| {
-        *at < hunk.old.end && (*nth == 0 || opening(*at) == opening(hunk.old.start))
-    });
+    let ends = starts
+        .enumerate()
+        .filter(|(nth, at)| *at < hunk.old.end && (*nth == 0 || opening(*at) == opening(hunk.old.start)));
     ends.take(4).map(|(_, end)| (Hunk { old: hunk.old.start..end, new: hunk.new.clone() }, 1)).collect()
 }

@@ -35,7 +35,8 @@ pub struct Tile {
 pub fn tilings(old: &str, new: &str) -> Vec<Vec<Tile>> {
     let (a, b) = (tokens(old), tokens(new));
     let mut starts = vec![Vec::new()];
-    let is_recased = |token: &&str| !a.contains(token) && a.iter().any(|own| own.to_lowercase() == token.to_lowercase());
+    let is_recased =
+        |token: &&str| !a.contains(token) && a.iter().any(|own| own.to_lowercase() == token.to_lowercase());
     let rejoins = ["_", "-"].iter().any(|sign| a.contains(sign) != b.contains(sign));
     if a.len() * b.len() <= MOST_PAIRS / 20 && (rejoins || b.iter().any(is_recased)) {
         let mut found: Vec<_> = RECASINGS.iter().map(|cases| recased(old, new, &a, &b, cases)).collect();
@@ -61,7 +62,8 @@ fn recased(old: &str, new: &str, a: &[&str], b: &[&str], cases: &'static [Case])
                 out
             });
             let is_whole = |at: &usize| new_at.contains(at) && new_at.contains(&(at + made.len()));
-            let drops_signs = old[source.clone()].contains(|c: char| !lines::is_word(c) && !" -".contains(c) && !made.contains(c));
+            let drops_signs = old[source.clone()]
+                .contains(|c: char| !lines::is_word(c) && !" -".contains(c) && !made.contains(c));
             if made.is_empty() || drops_signs || old.contains(&made) {
                 continue;
             }
@@ -74,7 +76,8 @@ fn recased(old: &str, new: &str, a: &[&str], b: &[&str], cases: &'static [Case])
         }
     }
     // Whole names are better sources than long stretches that happen to change only in one of them.
-    let is_phrase = |tile: &Tile| old[tile.old.clone()].contains(|c: char| !lines::is_word(c) && !" -'".contains(c));
+    let is_phrase =
+        |tile: &Tile| old[tile.old.clone()].contains(|c: char| !lines::is_word(c) && !" -'".contains(c));
     found.sort_by_key(|tile| (is_phrase(tile), std::cmp::Reverse(tile.new.len())));
     let mut tiles: Vec<Tile> = Vec::new();
     for tile in found {
@@ -88,11 +91,14 @@ fn recased(old: &str, new: &str, a: &[&str], b: &[&str], cases: &'static [Case])
 /// Adds the common start and end, and then the longest copies first.
 fn with_copies(a: &[&str], b: &[&str], mut tiles: Vec<Tile>) -> Vec<Tile> {
     let (old_at, new_at) = (offsets(a), offsets(b));
-    let mut used: Vec<bool> = old_at.iter().map(|at| tiles.iter().any(|tile| tile.old.contains(at))).collect();
-    let mut done: Vec<bool> = new_at.iter().map(|at| tiles.iter().any(|tile| tile.new.contains(at))).collect();
+    let mut used: Vec<bool> =
+        old_at.iter().map(|at| tiles.iter().any(|tile| tile.old.contains(at))).collect();
+    let mut done: Vec<bool> =
+        new_at.iter().map(|at| tiles.iter().any(|tile| tile.new.contains(at))).collect();
     let shortest = a.len().min(b.len());
     let head = (0..shortest).take_while(|n| a[*n] == b[*n] && !done[*n]).count();
-    let tail = (1..=shortest - head).take_while(|n| a[a.len() - n] == b[b.len() - n] && !done[b.len() - n]).count();
+    let tail =
+        (1..=shortest - head).take_while(|n| a[a.len() - n] == b[b.len() - n] && !done[b.len() - n]).count();
     let mut ends = [(0, 0, head), (a.len() - tail, b.len() - tail, tail)].into_iter();
     loop {
         let end = ends.next();
@@ -114,14 +120,16 @@ fn best_copy(a: &[&str], b: &[&str], used: &[bool], done: &[bool]) -> Option<(us
     for to in (0..b.len()).filter(|to| !done[*to]) {
         for from in (0..a.len()).filter(|from| a[*from] == b[to]) {
             // Indentation is not copied from blanks within a line, nor the other way round.
-            if a[from].trim().is_empty() && (a[from].ends_with('\n') || opens_line(a, from) != opens_line(b, to)) {
+            if a[from].trim().is_empty()
+                && (a[from].ends_with('\n') || opens_line(a, from) != opens_line(b, to))
+            {
                 continue;
             }
-            let same = |n: &usize| {
-                a.get(from + n) == b.get(to + n) && !done[to + n] && used[from + n] == used[from]
-            };
+            let same =
+                |n: &usize| a.get(from + n) == b.get(to + n) && !done[to + n] && used[from + n] == used[from];
             let length = (0..b.len() - to).take_while(same).count();
-            let letters: usize = a[from..from + length].iter().filter(|t| has_word(t)).map(|t| t.len() + 1).sum();
+            let letters: usize =
+                a[from..from + length].iter().filter(|t| has_word(t)).map(|t| t.len() + 1).sum();
             let worth = (4 * letters + length) * if used[from] { 1 } else { 2 };
             if letters > 0 && worth > best.0 {
                 best = (worth, Some((from, to, length)));
@@ -142,9 +150,14 @@ pub fn core(text: &str) -> Range<usize> {
     let is_whole = |range: &Range<usize>| {
         let inner = &text[range.clone()];
         let is_paired = |quote: char| {
-            !(inner.starts_with(quote) || inner.ends_with(quote)) || inner.matches(quote).count().is_multiple_of(2)
+            !(inner.starts_with(quote) || inner.ends_with(quote))
+                || inner.matches(quote).count().is_multiple_of(2)
         };
-        !inner.starts_with(is_loose) && !inner.ends_with(is_loose) && lines::is_balanced(inner) && is_paired('\'') && is_paired('`')
+        !inner.starts_with(is_loose)
+            && !inner.ends_with(is_loose)
+            && lines::is_balanced(inner)
+            && is_paired('\'')
+            && is_paired('`')
     };
     let starts = (bare.start.saturating_sub(8)..=bare.start).filter(|at| text.is_char_boundary(*at));
     let ends = (bare.end..=text.len().min(bare.end + 8)).filter(|at| text.is_char_boundary(*at));

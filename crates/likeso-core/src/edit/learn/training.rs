@@ -79,11 +79,15 @@ impl Task {
         let model = Weights::hand_set().ranking;
         let lesson = |shown: usize| {
             let started = self.edited(shown);
-            let alignment = Alignment::new(&original, &started).ok().filter(|found| !found.hunks.is_empty())?;
+            let alignment =
+                Alignment::new(&original, &started).ok().filter(|found| !found.hunks.is_empty())?;
             let frontier = Frontier::search(&Evidence::whole(&alignment, &[]), &model);
             let right = frontier.groups.iter().map(|group| {
-                let made = group[0].outcome.replay.places.iter().filter(|place| place.status != Status::Spared);
-                let made = made.filter_map(|place| Some(Replacement { range: extent(&place.cuts), text: place.text.clone()? }));
+                let made =
+                    group[0].outcome.replay.places.iter().filter(|place| place.status != Status::Spared);
+                let made = made.filter_map(|place| {
+                    Some(Replacement { range: extent(&place.cuts), text: place.text.clone()? })
+                });
                 replace(&original, &made.collect::<Vec<_>>()) == finished
             });
             let case = Case { behaviours: frontier.behaviours.clone(), right: right.collect(), weight: 1.0 };

@@ -66,7 +66,10 @@ fn opens(line: &str, wanted: &str) -> bool {
 /// The lines above this position's, the nearest first.
 pub fn above(text: &str, at: usize) -> impl Iterator<Item = &str> {
     let start = line_start(text, at);
-    text[text.floor_char_boundary(start.saturating_sub(lines::LONGEST_SPAN))..start].lines().rev().take(LINES_IN_SIGHT)
+    text[text.floor_char_boundary(start.saturating_sub(lines::LONGEST_SPAN))..start]
+        .lines()
+        .rev()
+        .take(LINES_IN_SIGHT)
 }
 
 /// The line after the place that ends here.
@@ -125,5 +128,7 @@ fn opens_comment(text: &str, starts_line: bool) -> bool {
     ["//", "# ", "-- "].iter().any(|mark| text.starts_with(mark))
         || unclosed("/*", "*/")
         || unclosed("<!--", "-->")
-        || (starts_line && text.starts_with([';', '%', '#']) && (text.len() == 1 || !text[1..].starts_with(is_word)))
+        || (starts_line
+            && text.starts_with([';', '%', '#'])
+            && (text.len() == 1 || !text[1..].starts_with(is_word)))
 }

@@ -102,13 +102,20 @@ impl Attempt<'_> {
         move |byte| wanted.zip(byte).is_none_or(|(wanted, byte)| wanted.contains(byte))
     }
 
-    fn longest(&mut self, part: usize, index: usize, at: usize, most: usize, may_end: impl Fn(usize) -> bool) -> bool {
+    fn longest(
+        &mut self,
+        part: usize,
+        index: usize,
+        at: usize,
+        most: usize,
+        may_end: impl Fn(usize) -> bool,
+    ) -> bool {
         let (text, follows) = (self.text, self.follower(part, index));
         // The last element takes all that it can, unless a context says where to stop.
         let is_last = part + 1 == self.edit.parts.len() && index + 1 == self.edit.parts[part].len();
-        let mut ends = (at + 1..=most).rev().filter(|end| {
-            follows(text.as_bytes().get(*end)) && text.is_char_boundary(*end) && may_end(*end)
-        });
+        let mut ends = (at + 1..=most)
+            .rev()
+            .filter(|end| follows(text.as_bytes().get(*end)) && text.is_char_boundary(*end) && may_end(*end));
         if is_last && self.edit.after.text.is_empty() {
             return ends.next().is_some_and(|end| self.go(part, index + 1, end));
         }
@@ -123,7 +130,11 @@ impl Attempt<'_> {
         let mut end = at;
         while end <= most && self.steps <= MOST_STEPS {
             let byte = bytes.get(end);
-            if follows(byte) && end > self.start && text.is_char_boundary(end) && self.go(part, index + 1, end) {
+            if follows(byte)
+                && end > self.start
+                && text.is_char_boundary(end)
+                && self.go(part, index + 1, end)
+            {
                 return true;
             }
             end = match byte {

@@ -2,6 +2,7 @@
 
 pub(super) mod guard;
 pub(super) mod matcher;
+pub(super) mod stream;
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -37,7 +38,10 @@ impl Replacement {
         while tail > 0 && (splits(old, old.len() - tail) || splits(text, text.len() - tail)) {
             tail -= 1;
         }
-        Replacement { range: range.start + head..range.end - tail, text: text[head..text.len() - tail].to_owned() }
+        Replacement {
+            range: range.start + head..range.end - tail,
+            text: text[head..text.len() - tail].to_owned(),
+        }
     }
 
     /// Whether the two cannot both be made.
@@ -77,12 +81,18 @@ impl<'a> Scanner<'a> {
             _ => None,
         };
         let leading = edit.elements().next().and_then(literal).map(|text| (text, Some(0)));
-        let before = Some((&edit.before.text[..], Some(edit.before.text.len()))).filter(|(text, _)| !text.is_empty());
+        let before =
+            Some((&edit.before.text[..], Some(edit.before.text.len()))).filter(|(text, _)| !text.is_empty());
         let first_line = edit.elements().take_while(|element| !spans_lines(element));
         let inner = first_line.filter_map(literal).max_by_key(|text| text.len()).map(|text| (text, None));
-        let worth = |(text, offset): &(&str, Option<usize>)| text.len().min(6) + 3 * usize::from(offset.is_some());
+        let worth =
+            |(text, offset): &(&str, Option<usize>)| text.len().min(6) + 3 * usize::from(offset.is_some());
         let best = [inner, before, leading].into_iter().flatten().max_by_key(worth);
-        Scanner { edit, clue: best.map(|(text, _)| Finder::new(text)), offset: best.and_then(|(_, offset)| offset) }
+        Scanner {
+            edit,
+            clue: best.map(|(text, _)| Finder::new(text)),
+            offset: best.and_then(|(_, offset)| offset),
+        }
     }
 
     /// The first place that starts within `span`.
@@ -107,7 +117,8 @@ impl<'a> Scanner<'a> {
 
     fn try_each(&self, text: &str, starts: Range<usize>) -> Option<Cuts> {
         let edit = self.edit;
-        let leads_line = edit.before.text.is_empty() && matches!(edit.before.edge, Edge::Line | Edge::Content);
+        let leads_line =
+            edit.before.text.is_empty() && matches!(edit.before.edge, Edge::Line | Edge::Content);
         let mut at = starts.start;
         while at < starts.end {
             if text.is_char_boundary(at)
