@@ -1,6 +1,7 @@
 //! Tests of the command, through its binary. One module a topic, in one binary, since linking is slow.
 
 mod apply;
+mod edit;
 mod extract;
 mod fill;
 mod frame;

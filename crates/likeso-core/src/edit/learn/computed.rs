@@ -9,14 +9,19 @@ use super::replay::{Place, Status};
 use super::search::{Candidate, Judge};
 use crate::edit::language::{Edit, Piece};
 use crate::edit::lines;
+use crate::edit::run::extent;
 use crate::fill::language::Program;
 use crate::fill::{self, Example, Sample};
 use crate::rank::Features;
 
 /// Learning a fill program takes far longer than all else, so one search asks for only so many.
-const MOST_FILLS: usize = 5;
-const FILL_FRONTIER: usize = 24;
-const LONGEST_FILLED: usize = 400;
+const MOST_FILLS: usize = 3;
+const MOST_FILLED_BYTES: usize = 130;
+/// With fewer examples, a program with branches only remembers them.
+const EXAMPLES_FOR_BRANCHES: usize = 4;
+const FILL_FRONTIER: usize = 12;
+const LONGEST_FILLED: usize = 100;
+const SHORT_PLACE: usize = 24;
 const MOST_EXAMPLES: usize = 8;
 
 /// A stretch of a template: pieces that stay, or a slot whose text may have to be computed.
@@ -39,9 +44,21 @@ impl Computer {
     /// Edits with the candidate's places, which write there what the user wrote.
     pub fn complete(&mut self, judge: &mut Judge, candidate: &Candidate, may_fill: bool) -> Vec<Candidate> {
         let text = judge.evidence.alignment.old;
-        let mut templates = self.by_slots(text, candidate, &frame(&candidate.edit.write), may_fill);
+        // A date or an amount is written as a whole, though its digits look like copies.
+        let is_short = |place: &Place| extent(&place.cuts).len() <= SHORT_PLACE;
+        let mut templates = Vec::new();
+        if may_fill && candidate.outcome.replay.with(Status::Shown).all(is_short) {
+            templates = self.by_slots(text, candidate, &[Span::Slot(Vec::new())], true);
+        }
+        let is_settled = templates
+            .iter()
+            .any(|(_, features)| features.get(F::Filled) > 0.0 && features.get(F::FillSize) <= 2.0);
+        let may_fill = may_fill && !is_settled;
+        let by_parts = self.by_slots(text, candidate, &frame(&candidate.edit.write), may_fill);
         let is_weak = |(_, features): &(Vec<Piece>, Features)| features.get(F::FillBranches) > 0.0;
-        if templates.iter().all(is_weak) {
+        let is_weak = by_parts.iter().all(is_weak);
+        templates.extend(by_parts);
+        if is_weak {
             templates.extend(self.by_slots(text, candidate, &[Span::Slot(Vec::new())], may_fill));
         }
         let judged = templates.into_iter().filter_map(|(write, features)| {
@@ -141,20 +158,27 @@ impl Computer {
         let input = |place: &Place| text[place.cuts[source.start]..place.cuts[source.end]].to_owned();
         let pairs: Vec<_> =
             shown.iter().zip(wanted).map(|(place, wanted)| (input(place), (*wanted).to_owned())).collect();
-        let others = candidate.outcome.replay.with(Status::Open).take(30).map(input);
+        let others = candidate.outcome.replay.with(Status::Open).take(16).map(input);
         let lesson: Lesson = (pairs, others.filter(|input| input.len() <= LONGEST_FILLED).collect());
+        let written =
+            |lesson: &Lesson| lesson.0.iter().take(3).map(|(_, output)| output.len()).sum::<usize>();
+        let spent: usize = self.fills.keys().map(written).sum();
         let is_long = lesson.0.iter().any(|(input, output)| input.len().max(output.len()) > LONGEST_FILLED);
         if is_long
             || lesson.1.is_empty()
-            || (self.fills.len() >= MOST_FILLS && !self.fills.contains_key(&lesson))
+            || ((self.fills.len() >= MOST_FILLS || spent + written(&lesson) > MOST_FILLED_BYTES)
+                && !self.fills.contains_key(&lesson))
         {
             return None;
         }
         let (program, confidence) = self.fills.entry(lesson).or_insert_with_key(learn_fill).clone()?;
-        let features = Features::of(F::Filled).with(F::FillDoubt, 1.0 - confidence as f32).with(
-            F::FillBranches,
-            program.branches.iter().filter(|branch| branch.when.is_some()).count().min(2) as f32,
-        );
+        let features = Features::of(F::Filled)
+            .with(F::FillSize, program.branches.iter().map(|branch| branch.then.len()).sum::<usize>() as f32)
+            .with(F::FillDoubt, 1.0 - confidence as f32)
+            .with(
+                F::FillBranches,
+                program.branches.iter().filter(|branch| branch.when.is_some()).count().min(2) as f32,
+            );
         Some((vec![Piece::Fill { from: source.start, to: source.end, program }], features))
     }
 }
@@ -166,7 +190,9 @@ fn learn_fill((pairs, others): &Lesson) -> Option<(Program, f64)> {
     let rows: Vec<[&str; 1]> = others.iter().map(|input| [input.as_str()]).collect();
     let learned = fill::learn(&["it".to_owned()], &examples, &Sample::of(1, &rows), &OPTIONS).ok()?;
     let program = learned.rule.program();
-    (learned.notes.is_empty() && !program.reads().is_empty()).then(|| (program.clone(), learned.confidence))
+    let may_branch = program.branches.len() == 1 || pairs.len() >= EXAMPLES_FOR_BRANCHES;
+    (may_branch && learned.notes.is_empty() && !program.reads().is_empty())
+        .then(|| (program.clone(), learned.confidence))
 }
 
 /// The counters that give these values, if places above the first had the right number already or none.

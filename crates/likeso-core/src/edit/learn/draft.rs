@@ -23,7 +23,10 @@ pub struct Draft {
     pub parts: Vec<Rc<Choices<Vec<Element>>>>,
     pub after: Choices<Context>,
     pub write: Vec<Piece>,
+    /// The features of what it writes.
     pub features: Features,
+    /// The features of its seed.
+    pub size: Features,
 }
 
 impl Draft {
@@ -59,12 +62,14 @@ impl Draft {
             let write = template(text, range, new, &tiles, &cuts);
             let splits =
                 [range.start, range.end].iter().filter(|at| lines::is_inside_word(text, **at)).count();
-            let features = of_template(reader, range, &write)
+            let features = of_template(reader, range, &write);
+            let size = Features::default()
+                .with(F::Span, libm::logf(old.len() as f32))
                 .with(F::Part, parts.len() as f32)
                 .with(F::Hunks, *hunks as f32)
                 .with(F::SplitsWord, splits as f32);
             let (before, after) = (reader.before(range.start), reader.after(range.end));
-            drafts.push(Draft { range: range.clone(), before, parts, after, write, features });
+            drafts.push(Draft { range: range.clone(), before, parts, after, write, features, size });
         }
         drafts
     }
@@ -103,7 +108,8 @@ impl Draft {
         let varies =
             |elements: &[Element]| elements.iter().any(|e| matches!(e, Element::Run(_) | Element::Any(_)));
         let last = self.parts.len() - 1;
-        let tests: [&dyn Fn(usize, &[Element]) -> bool; 4] = [
+        type Test<'t> = &'t dyn Fn(usize, &[Element]) -> bool;
+        let tests: [Test; 4] = [
             &|_, _| true,
             &|_, elements| varies(elements),
             &|_, elements| matches!(elements, [Element::Any(_)]),
@@ -162,6 +168,18 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
         } else if let Some(tile) = tile {
             let [from, to] = [tile.old.start, tile.old.end].map(|end| cuts.partition_point(|cut| *cut < end));
             match tile.cases {
+                [] if tile.new.len() > tile.old.len() => {
+                    let padded = Value::column(0).then(Step::Pad {
+                        width: tile.new.len() as u16,
+                        with: '0',
+                        after: false,
+                    });
+                    pieces.push(Piece::Fill {
+                        from,
+                        to,
+                        program: Program::of(vec![fill::Piece::Value(padded)]),
+                    });
+                }
                 [] => pieces.extend((from..to).map(Piece::Part)),
                 cases => {
                     let value =

@@ -1,7 +1,7 @@
 //! What the ranking and the model of doubt know of an edit.
 
 use super::replay::{Evidence, Place, Replay, Status};
-use crate::edit::language::{Edit, Element};
+use crate::edit::language::{Context, Edit, Element, Kind};
 use crate::edit::lines::{self, has_word, is_word};
 use crate::edit::run::extent;
 use crate::edit::run::guard::Setting;
@@ -16,9 +16,10 @@ crate::feature_table! {
             CarriedVaries: 0.0, DroppedVaries: 2.0, BesideVaries: 1.2, CommonVaries: 1.0,
             Digits: 0.3, Number: 0.1, Word: 0.7, Joined: 0.9, Expression: 0.7, Solid: 1.0, Link: 1.0,
             Except: 1.0, Line: 0.7, Farthest: 1.8, Balanced: 0.5, Nested: 1.5, Lines: 1.5, Block: 1.2,
-            TextForNumber: 0.8, LinkForAddress: -1.5, Affix: 0.3, AffixWord: 0.2, AffixCutsWord: 1.0,
+            TextForNumber: 0.4, LinkForAddress: -1.5, Affix: 0.3, AffixWord: 0.2, AffixCutsWord: 1.0,
             Fields: 0.3, Shaped: 0.6, Hollowed: 0.3, LooseBlanks: 0.3, ExactIndent: 0.6,
-            StartsLine: -0.7, StartsContent: -1.0, EndsLine: -0.8, Anywhere: 2.0,
+            StartsLine: -0.7, StartsContent: -1.0, EndsLine: -0.8, StartsLineNeedlessly: 0.7, EndsLineNeedlessly: 1.0,
+            ContextBlank: 1.0, Span: 0.3, NumberAtEdge: -0.5,  FillSize: 0.4, Anywhere: 2.0,
             ContextSigns: 0.8, ContextWord: 0.6, ContextLength: 0.15,
             Unanchored: 3.0, TouchingWildcards: 3.0,
             TypedNearby: 2.0, TypedNumber: 0.5, TypedAlike: 2.0,
@@ -28,13 +29,15 @@ crate::feature_table! {
             GuardLineStart: 0.2, GuardLineHas: 1.5, GuardLineEnd: 1.2, GuardIndent: 0.8, GuardSetting: -0.5,
             GuardWithin: 1.0, GuardColumn: 1.0, GuardNeighbour: 2.0, GuardHeading: 1.2,
             GuardPartEdge: 0.7, GuardPartHas: 0.8, GuardShape: 1.2, GuardLength: 1.8,
+            GuardDone: -2.5, GuardWidths: 1.0,
         }
         Trace {
             Unexplained: 7.0, UnexplainedShare: 22.0, UnexplainedInLine: 5.0,
-            Spared: 9.0, SparedMany: 2.0, Repeats: -1.0,
+            Spared: 9.0, SparedMany: 2.0, Repeats: -3.0,
         }
         Output {
-            Memorises: 22.0, NothingLeft: 7.0, Left: -2.2, Crowded: 1.5, Failing: 5.0,
+            Memorises: 22.0, NothingLeft: 7.0, Left: -2.2, LeftEach: -0.4, Leftover: 1.0, OtherSigns: 2.0,
+            OtherWidth: 0.7, MoreWords: 0.5, Crowded: 1.5, Failing: 2.0,
             OtherStart: 1.0, OtherEnd: 0.5, OtherBefore: 0.7, OtherAfter: 0.3, OtherLineStart: 0.3,
             IntoComment: 1.5, IntoQuotes: 1.5, CutsName: 2.0, CutsNameAfter: 2.0,
             Unbalances: 2.5, OtherClass: 0.7, EmptyPart: 0.7, LongPart: 1.5, OtherHeight: 0.7,
@@ -54,7 +57,7 @@ crate::feature_table! {
 }
 
 /// From this many places on, more are no sign of a better edit.
-const PLENTY: usize = 9;
+const PLENTY: usize = 16;
 /// How many places are looked at closely.
 const INSPECTED: usize = 40;
 
@@ -73,7 +76,18 @@ pub fn of_pattern(edit: &Edit) -> Features {
         .any(|side| !side.text.trim().is_empty() || matches!(side.edge, Line | Content));
     let touching =
         edit.elements().zip(edit.elements().skip(1)).filter(|(a, b)| varies(a) && varies(b)).count();
+    // A line's end adds little to text that already says where the place stops.
+    let is_needless = |side: &Context, outer: Option<&Element>| {
+        matches!(side.edge, Line | Content)
+            && (!side.text.is_empty() || matches!(outer, Some(Element::Text(_))))
+    };
+    let is_number =
+        |outer: &Option<&Element>| matches!(outer, Some(Element::Run(Kind::Number | Kind::Digits)));
+    let (first, last) = (edit.elements().next(), edit.elements().last());
     Features::default()
+        .with(F::StartsLineNeedlessly, f32::from(is_needless(&edit.before, first)))
+        .with(F::EndsLineNeedlessly, f32::from(is_needless(&edit.after, last)))
+        .with(F::NumberAtEdge, [first, last].iter().filter(|outer| is_number(outer)).count() as f32)
         .with(F::Unanchored, f32::from(!has_sign && !is_held))
         .with(F::TouchingWildcards, touching as f32)
 }
@@ -100,8 +114,31 @@ pub fn of_trace(evidence: &Evidence, replay: &Replay) -> Features {
     features.add(F::Repeats, ln(shown.clamp(1, PLENTY)));
     features.flag(if shown > 1 { F::NothingLeft } else { F::Memorises }, left == 0);
     features.add(F::Left, ln(1 + left.min(PLENTY)));
-    features.add(F::Crowded, ln(left.max(3 * PLENTY)) - ln(3 * PLENTY));
+    features.add(F::LeftEach, left.min(PLENTY) as f32);
+    features.add(F::Crowded, ln(left.max(2 * PLENTY)) - ln(2 * PLENTY));
     features
+}
+
+/// Whether the longest text that the edit looks for is still found after the shown places, outside its own.
+pub fn of_leftovers(evidence: &Evidence, edit: &Edit, replay: &Replay) -> Features {
+    let texts = edit
+        .elements()
+        .filter_map(|element| if let Element::Text(text) = element { Some(text) } else { None });
+    let Some(clue) = texts.filter(|text| has_word(text)).max_by_key(|text| text.len()) else {
+        return Features::default();
+    };
+    let (old, from) =
+        (evidence.alignment.old, replay.with(Status::Shown).last().map_or(0, |last| last.cuts[0]));
+    let found = evidence
+        .spans
+        .iter()
+        .flat_map(|span| old[span.clone()].match_indices(clue).map(|(at, _)| span.start + at));
+    let is_left = |at: &usize| {
+        *at > from
+            && !lines::is_inside_word(old, *at)
+            && !replay.places.iter().any(|place| extent(&place.cuts).contains(at))
+    };
+    Features::default().with(F::Leftover, found.filter(is_left).take(3).count() as f32 / 3.0)
 }
 
 /// How much the places that are left differ from those that were shown.
@@ -159,6 +196,12 @@ struct Look<'t> {
     setting: Setting,
     spans_lines: bool,
     is_done: bool,
+    /// The punctuation whose amount the change alters, one bit for each sign.
+    signs: u128,
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn class(c: Option<char>) -> char {
@@ -167,6 +210,18 @@ fn class(c: Option<char>) -> char {
         Some(c) if !c.is_whitespace() => c,
         _ => ' ',
     }
+}
+
+fn altered_signs(old: &str, new: &str) -> u128 {
+    // Text that is dropped takes any signs with it.
+    if new.len() * 2 < old.len() {
+        return 0;
+    }
+    let mut surplus = [0i32; 128];
+    for (text, step) in [(old, 1), (new, -1)] {
+        text.bytes().filter(u8::is_ascii_punctuation).for_each(|sign| surplus[usize::from(sign)] += step);
+    }
+    surplus.iter().fold(0, |signs, count| signs << 1 | u128::from(*count > 0))
 }
 
 impl<'t> Look<'t> {
@@ -180,6 +235,7 @@ impl<'t> Look<'t> {
         Look {
             parts: place.cuts.windows(2).map(|cut| &text[cut[0]..cut[1]]).collect(),
             fails: place.text.is_none(),
+            signs: altered_signs(own, place.text.as_deref().unwrap_or(own)),
             starts_line: text[lines::line_start(text, range.start)..range.start].trim().is_empty(),
             ends_line: own.ends_with('\n') || lines::is_line_end(text, range.end),
             sides: [
@@ -207,6 +263,7 @@ impl<'t> Look<'t> {
         let kind = |part: &str| (part.contains(char::is_alphabetic), class(part.chars().next()) == 'a');
         let checks = [
             (F::Failing, self.fails),
+            (F::OtherSigns, new(&|look| self.signs & !look.signs == 0)),
             (F::AlreadyDone, self.is_done && new(&|look| look.is_done)),
             (F::IntoComment, self.setting.commented && new(&|look| look.setting.commented)),
             (F::IntoQuotes, self.setting.quoted && new(&|look| look.setting.quoted)),
@@ -223,6 +280,14 @@ impl<'t> Look<'t> {
             (F::OtherAfter, new(&|look| look.sides[1] == self.sides[1])),
             (F::OtherLineStart, new(&|look| look.line_start == self.line_start)),
             (F::OtherClass, any_part(&|part, seen| has_word(seen) && kind(part) != kind(seen))),
+            (
+                F::OtherWidth,
+                shown.len() > 1 && any_part(&|part, seen| is_digits(seen) && part.len() != seen.len()),
+            ),
+            (
+                F::MoreWords,
+                any_part(&|part, seen| has_word(seen) && part.contains(' ') && !seen.contains(' ')),
+            ),
             (F::EmptyPart, any_part(&|part, seen| part.is_empty() && has_word(seen))),
             (F::OtherHeight, new(&|look| look.spans_lines == self.spans_lines)),
         ];

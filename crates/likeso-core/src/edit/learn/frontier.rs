@@ -15,7 +15,8 @@ use crate::edit::lines;
 use crate::edit::run::extent;
 use crate::rank::{Behaviour, Choice, Features, Model};
 
-const TRIALS: usize = 2_500;
+const TRIALS: usize = 2_000;
+const LEAST_FILL_COST: f64 = 2.5;
 /// How many outcomes get guards, and how many are ranked in the end.
 const GUARDED: usize = 40;
 const RANKED: usize = 150;
@@ -50,7 +51,10 @@ impl Frontier {
             let places = search.found;
             let mut computer = Computer::default();
             for candidate in shortlist(places, 12, 1, |candidate| judge.promise(candidate)) {
-                found.extend(computer.complete(&mut judge, &candidate, may_fill));
+                // A fill program only adds to the cost, so it is not sought for places that cannot win.
+                let to_beat = found.iter().map(|known| judge.promise(known)).fold(f64::MIN, f64::max);
+                let may_win = judge.promise(&candidate) - LEAST_FILL_COST > to_beat;
+                found.extend(computer.complete(&mut judge, &candidate, may_fill && may_win));
             }
         }
         let promising = shortlist(found.clone(), GUARDED, 1, |candidate| judge.promise(candidate));

@@ -1,6 +1,6 @@
 //! Finds the tests that all shown places pass and that look-alikes fail.
 
-use super::features::F;
+use super::features::{F, is_digits};
 use super::replay::{Place, Status};
 use super::search::{Candidate, Judge};
 use crate::edit::language::{Guard, Test};
@@ -49,7 +49,12 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
     for guard in guards {
         let ruled_out = mask(&guard, &spared);
         if ruled_out != 0 || spared.is_empty() {
-            let (features, open) = (features(&guard), mask(&guard, &open));
+            let (mut features, open) = (features(&guard), mask(&guard, &open));
+            features.flag(
+                F::GuardDone,
+                spared.first().is_none_or(|place| is_done(text, place))
+                    && matches!(guard, Guard::Unless(Test::Follows(_) | Test::Precedes(_))),
+            );
             singles.push(Sieve { features, spared: ruled_out, open, guards: vec![guard] });
         }
     }
@@ -84,12 +89,23 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
         enough.extend(done);
         growing = rest;
     }
+    let mut enough = best(enough, MOST_SETS);
+    enough.extend(same_widths(text, &shown));
     let with = |sieve: Sieve| {
         let mut edit = candidate.edit.clone();
         edit.only.extend(sieve.guards);
         judge.judge(edit, candidate.pattern.plus(&sieve.features), candidate.template.clone())
     };
-    best(enough, MOST_SETS).into_iter().filter_map(with).collect()
+    enough.into_iter().filter_map(with).collect()
+}
+
+/// Keeps each number to the width that it has at all shown places, as in dates and phone numbers.
+fn same_widths(text: &str, shown: &[&Place]) -> Option<Sieve> {
+    let parts = shown[0].cuts.windows(2).enumerate().filter(|(_, cut)| is_digits(&text[cut[0]..cut[1]]));
+    let widths = parts.map(|(index, cut)| Guard::If(Test::Length(index, cut[1] - cut[0])));
+    let guards: Vec<Guard> =
+        widths.filter(|guard| shown.iter().all(|place| guard.holds(text, &place.cuts))).collect();
+    (guards.len() > 1).then(|| Sieve { guards, features: Features::of(F::GuardWidths), ..Sieve::default() })
 }
 
 /// Whether the new text only wraps the old, in what already stands around it.

@@ -11,7 +11,7 @@ use crate::edit::lines::{self, has_word, is_word, offsets, tokens};
 use crate::edit::run::matcher::is_run;
 use crate::rank::{Features, Model};
 
-const MOST_READINGS: usize = 48;
+const MOST_READINGS: usize = 64;
 const CONTEXT_TOKENS: usize = 7;
 /// How much of the text around the first difference tells common words from rare ones.
 const NEIGHBOURHOOD: usize = 20_000;
@@ -35,7 +35,7 @@ pub struct Reader<'a> {
     pub text: &'a str,
     around: &'a str,
     model: &'a Model,
-    known: FxHashMap<(Range<usize>, Role), Rc<Choices<Vec<Element>>>>,
+    known: FxHashMap<(Range<usize>, Role), Rc<Vec<Reading>>>,
 }
 
 impl<'a> Reader<'a> {
@@ -136,15 +136,34 @@ impl<'a> Reader<'a> {
             at.iter().copied().filter(is_cut).take(8).collect(),
             at.iter().rev().copied().filter(is_cut).take(5).collect(),
         );
+        // An end is worth fixing as far as it recurs, or as far as a bracket or quote.
+        let often = |end: &str| memchr::memmem::find_iter(self.around.as_bytes(), end).take(100).count();
+        let (longer_heads, longer_tails) = (heads.clone(), tails.clone());
+        heads.retain(|head| {
+            let longer = longer_heads.iter().find(|longer| *longer > head);
+            *head == 0
+                || text[..*head].ends_with(['(', '[', '{', '"', '\'', '>'])
+                || longer.is_none_or(|longer| often(&text[..*longer]) < often(&text[..*head]))
+        });
+        tails.retain(|tail| {
+            let longer = longer_tails.iter().find(|longer| *longer < tail);
+            *tail == text.len()
+                || text[*tail..].starts_with([')', ']', '}', '"', '\'', '<'])
+                || longer.is_none_or(|longer| often(&text[*longer..]) < often(&text[*tail..]))
+        });
         heads.extend(at.get(1).into_iter().chain(at.get(2)).filter(|at| !is_cut(at)));
         if let (Some(first), Some(last)) = (text.find('\n'), text.trim_end().rfind('\n')) {
             heads.extend([lines::line_end(text, 0), first + 1]);
             tails.extend([last + 1, lines::line_end(text, lines::line_start(text, last))]);
+
+            heads.sort_unstable();
+            heads.dedup();
         }
         let mut readings = Vec::new();
         for (head, tail) in heads.iter().flat_map(|head| tails.iter().map(move |tail| (*head, *tail))) {
-            let Some(middle) =
-                text.get(head..tail).filter(|middle| has_word(middle) || middle.len() == text.len())
+            let Some(middle) = text
+                .get(head..tail)
+                .filter(|middle| has_word(middle) || middle.len() == text.len() || is_rule(middle))
             else {
                 continue;
             };
@@ -177,7 +196,9 @@ impl<'a> Reader<'a> {
         let text = &self.text[range.clone()];
         let mut reaches = Vec::new();
         let is_balanced = lines::is_balanced(text);
-        reaches.extend(is_balanced.then_some((Reach::Balanced, F::Balanced)));
+        let breaks_inside = |(at, _): (usize, &str)| !lines::is_balanced(&text[..at]);
+        let is_one_line = text.match_indices('\n').take(8).all(breaks_inside);
+        reaches.extend((is_balanced && is_one_line).then_some((Reach::Balanced, F::Balanced)));
         if text.contains('\n') {
             reaches.extend(is_balanced.then_some((Reach::Nested, F::Nested)));
             reaches.push((Reach::Lines, F::Lines));
@@ -312,6 +333,7 @@ impl<'a> Reader<'a> {
         }
         let mut features = Features::default().with(F::ContextLength, tokens(text).len() as f32);
         features.flag(F::ContextSigns, !text.is_empty());
+        features.flag(F::ContextBlank, !text.is_empty() && text.trim().is_empty());
         features.flag(F::ContextWord, has_word(text));
         features.flag(F::FixedNumber, text.contains(|c: char| c.is_ascii_digit()));
         let context = |edge: Edge| Context { text: text.to_owned(), edge };
@@ -352,6 +374,11 @@ fn loosened(elements: &[Element]) -> Vec<Element> {
         }
     }
     loose
+}
+
+/// Whether the text is one sign many times over, as under a heading.
+fn is_rule(text: &str) -> bool {
+    text.len() > 2 && text.bytes().all(|byte| byte == text.as_bytes()[0] && byte.is_ascii_punctuation())
 }
 
 /// What the outermost quotes and brackets hold.

@@ -228,7 +228,10 @@ impl<'a> Evidence<'a> {
     fn spare(&self, replay: &mut Replay, settled: usize) {
         for (index, place) in replay.places.iter_mut().enumerate().filter(|(_, p)| p.status == Status::Open) {
             let range = extent(&place.cuts);
-            if index < settled || self.refused.iter().any(|no| range.start <= no.start && no.end <= range.end)
+            if index < settled && place.text.is_none() {
+                place.status = Status::Same;
+            } else if index < settled
+                || self.refused.iter().any(|no| range.start <= no.start && no.end <= range.end)
             {
                 place.status = Status::Spared;
             }

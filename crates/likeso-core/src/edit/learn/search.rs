@@ -26,6 +26,7 @@ pub struct Candidate {
     pub pattern: Features,
     /// The features of what it writes.
     pub template: Features,
+    leftovers: Features,
     pub outcome: Arc<Outcome>,
     pub score: f64,
 }
@@ -40,7 +41,7 @@ pub struct Outcome {
 
 impl Candidate {
     pub fn features(&self) -> Features {
-        self.pattern.plus(&self.template).plus(&self.outcome.features)
+        self.pattern.plus(&self.template).plus(&self.leftovers).plus(&self.outcome.features)
     }
 }
 
@@ -80,9 +81,12 @@ impl<'a> Judge<'a> {
                 .plus(&features::of_places(evidence.alignment.old, &replay));
             Arc::new(Outcome { replay, features, key })
         });
-        let score =
-            [&pattern, &template, &outcome.features].map(|features| self.model.score(features)).iter().sum();
-        Some(Candidate { edit, pattern, template, outcome: outcome.clone(), score })
+        let leftovers = features::of_leftovers(evidence, &edit, &outcome.replay);
+        let score = [&leftovers, &pattern, &template, &outcome.features]
+            .map(|features| self.model.score(features))
+            .iter()
+            .sum();
+        Some(Candidate { edit, pattern, template, leftovers, outcome: outcome.clone(), score })
     }
 
     /// The score that a candidate may reach once a guard keeps it from the look-alikes.
@@ -209,8 +213,8 @@ impl<'a, 'j> Search<'a, 'j> {
             return false;
         }
         let (replay, template) = match self.places_only {
-            true => (evidence.read_off(&edit), Features::default().with(F::Part, draft.parts.len() as f32)),
-            false => (evidence.replay(&edit), draft.features.clone()),
+            true => (evidence.read_off(&edit), draft.size.clone()),
+            false => (evidence.replay(&edit), draft.features.plus(&draft.size)),
         };
         let has_seed = replay.with(Status::Shown).any(|place| place.cuts[0] == draft.range.start);
         let pattern = draft.pattern_features(picks, &edit);

@@ -56,14 +56,18 @@ fn last_hunks(alignment: &Alignment, first: usize) -> Vec<usize> {
     };
     let written = |index: usize| &alignment.new[hunks[index].new.clone()];
     let mut lasts = Vec::new();
-    for last in first..hunks.len().min(first + MOST_HUNKS) {
+    for (last, hunk) in hunks.iter().enumerate().skip(first).take(MOST_HUNKS) {
         let Some(gap) = lines_after(last).filter(|gap| *gap <= LINES_APART) else {
             lasts.push(last);
             break;
         };
-        let ends_line = gap > 0 || is_line_start(old, hunks[last].old.end);
+        let ends_line = gap > 0 || is_line_start(old, hunk.old.end);
         if last < first + 4 || ends_line || written(last + 1) == written(first) {
             lasts.push(last);
+        }
+        // The same words typed in a later line start the next place.
+        if ends_line && written(last + 1) == written(first) && lines::has_word(written(first)) {
+            break;
         }
     }
     lasts.truncate(MOST_ENDS);

@@ -45,7 +45,27 @@ pub fn tilings(old: &str, new: &str) -> Vec<Vec<Tile>> {
         let most = covered(&found[0]);
         starts.extend(found.into_iter().filter(|tiles| most > 0 && covered(tiles) * 2 > most).take(4));
     }
+    starts.extend(Some(padded(&a, &b)).filter(|tiles| !tiles.is_empty()));
     starts.into_iter().map(|tiles| with_copies(&a, &b, tiles)).collect()
+}
+
+/// The numbers that have got zeros in front. Such a tile is longer in the new text, and has no cases.
+fn padded(a: &[&str], b: &[&str]) -> Vec<Tile> {
+    let (old_at, new_at) = (offsets(a), offsets(b));
+    let numbers =
+        (0..b.len()).filter(|to| b[*to].starts_with('0') && b[*to].len() < 20 && !a.contains(&b[*to]));
+    let tile = |to: usize| {
+        let from = a.iter().position(|old| {
+            b[to].strip_suffix(old).is_some_and(|zeros| zeros.bytes().all(|digit| digit == b'0'))
+        })?;
+        Some(Tile {
+            old: old_at[from]..old_at[from + 1],
+            new: new_at[to]..new_at[to + 1],
+            cases: &[],
+            is_beside: false,
+        })
+    };
+    numbers.filter_map(tile).collect()
 }
 
 fn recased(old: &str, new: &str, a: &[&str], b: &[&str], cases: &'static [Case]) -> Vec<Tile> {

@@ -124,7 +124,9 @@ impl Attempt<'_> {
 
     fn shortest(&mut self, part: usize, index: usize, at: usize, reach: Reach) -> bool {
         let (text, bytes, follows) = (self.text, self.text.as_bytes(), self.follower(part, index));
-        let spans_lines = matches!(reach, Reach::Nested | Reach::Lines);
+        let is_bracketed =
+            reach == Reach::Balanced && at > self.start && text[..at].ends_with(['(', '[', '{']);
+        let spans_lines = is_bracketed || matches!(reach, Reach::Nested | Reach::Lines);
         let is_balanced = matches!(reach, Reach::Balanced | Reach::Nested);
         let most = at + if reach == Reach::Line { LONGEST_RUN } else { LONGEST_SPAN };
         let mut end = at;
@@ -185,6 +187,7 @@ fn run_end(kind: &Kind, text: &str, at: usize) -> usize {
         Kind::Joined(_) => 0,
         Kind::Expression => expression_length(rest),
         Kind::Solid => span(&|c| !c.is_whitespace()),
+        Kind::Link if rest.starts_with(['(', '[', '{', '\'']) => 0,
         Kind::Link => link_length(&rest[..span(&|c| !c.is_whitespace() && !"<>\"`".contains(c))]),
         Kind::Except(_) if rest.starts_with([' ', '\t']) => 0,
         Kind::Except(signs) => span(&|c| c != '\n' && c != '\r' && !signs.contains(c)),
