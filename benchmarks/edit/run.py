@@ -25,7 +25,8 @@ JOBS = {
 
 
 def edit(binary: Path, folder: Path, *args: str) -> str:
-    return subprocess.run([binary, "edit", *args], cwd=folder, capture_output=True).stdout.decode()
+    done = subprocess.run([binary, "edit", *args], cwd=folder, capture_output=True, check=False)
+    return done.stdout.decode()
 
 
 def edited(parts: list[str | list[str]], places: int) -> str:

@@ -55,17 +55,30 @@ SCENARIOS = {
     ),
     "addressbook": Scenario(
         lines("{name}, {n} {word} Road, Leeds"),
-        ["move (?=, )", "delete , ", "insert \n", "move (?=, )", "delete , ", "insert \n", "move $", "insert \n"],
+        [
+            "move (?=, )",
+            "delete , ",
+            "insert \n",
+            "move (?=, )",
+            "delete , ",
+            "insert \n",
+            "move $",
+            "insert \n",
+        ],
         "27 of 84, 1.93",
     ),
-    "grades": Scenario(lines("{name}; {word}@example.org; {n}"), ["move (?=;)", r"delete (?= \d)"], "2 of 14, 1"),
+    "grades": Scenario(
+        lines("{name}; {word}@example.org; {n}"), ["move (?=;)", r"delete (?= \d)"], "2 of 14, 1"
+    ),
     "commentstyle": Scenario(
         lines("int {word} = {n}; /* for {name} */"),
         [r"move (?=/\*)", r"delete /\*", "insert //", r"move (?= \*/)", "delete $"],
         "5 of 25, 1",
     ),
     "html-to-latex": Scenario(
-        lines("Write <{word}> for {name}."), ["move (?=[<>])", "insert $", "move .", "insert $"], "7 of 56, 0.875"
+        lines("Write <{word}> for {name}."),
+        ["move (?=[<>])", "insert $", "move .", "insert $"],
+        "7 of 56, 0.875",
     ),
     "bindings": Scenario(
         lines('  bind({word}, "{name}", run({n}))'),
@@ -83,7 +96,15 @@ SCENARIOS = {
     ),
     "country-codes": Scenario(
         lines("<tr><td>{name}</td><td>{n}</td></tr>", "<table>\n"),
-        ["move (?=<tr>)", "delete <td>", "move (?=</td>)", "delete <td>", "insert , ", "move (?=</td>)", "delete $"],
+        [
+            "move (?=<tr>)",
+            "delete <td>",
+            "move (?=</td>)",
+            "delete <td>",
+            "insert , ",
+            "move (?=</td>)",
+            "delete $",
+        ],
         "8 of 32, 1",
     ),
     "pickle-array": Scenario(
@@ -91,7 +112,14 @@ SCENARIOS = {
     ),
     "xml-attribute": Scenario(
         lines("<tree>\n  <name>{word}</name>\n</tree>", "<wood>\n"),
-        ["move <tree(?=>)", "delete <name>", 'insert  name="', "move (?=</name>)", "delete </tree>", 'insert "/>'],
+        [
+            "move <tree(?=>)",
+            "delete <name>",
+            'insert  name="',
+            "move (?=</name>)",
+            "delete </tree>",
+            'insert "/>',
+        ],
         "8 of 192, 1",
     ),
 }

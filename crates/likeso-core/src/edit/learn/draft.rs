@@ -103,7 +103,7 @@ impl Draft {
         features
     }
 
-    /// Where a search starts: the likeliest reading of each part, and ever freer ones.
+    /// Where a search starts: the likeliest reading of each part, ever freer ones, and the one with most fixed text.
     pub fn starts(&self) -> Vec<Picks> {
         let varies =
             |elements: &[Element]| elements.iter().any(|e| matches!(e, Element::Run(_) | Element::Any(_)));
@@ -124,7 +124,18 @@ impl Draft {
             };
             [0].into_iter().chain(self.parts.iter().enumerate().map(pick)).chain([0]).collect()
         };
-        tests.into_iter().map(picks).collect()
+        let fixed = |element: &Element| if let Element::Text(text) = element { text.len() } else { 0 };
+        let most_fixed = |part: &Rc<Choices<Vec<Element>>>| {
+            let varying = part
+                .iter()
+                .enumerate()
+                .filter(|(_, (elements, features))| varies(elements) && features.get(F::FixedOnce) == 0.0);
+            varying
+                .min_by_key(|(_, (elements, _))| std::cmp::Reverse(elements.iter().map(fixed).sum::<usize>()))
+                .map_or(0, |(pick, _)| pick as u8)
+        };
+        let framed = [0].into_iter().chain(self.parts.iter().map(most_fixed)).chain([0]).collect();
+        tests.into_iter().map(picks).chain([framed]).collect()
     }
 }
 

@@ -121,8 +121,9 @@ fn slid(text: &str, hunk: &Hunk, room: Range<usize>) -> Vec<Range<usize>> {
     if hunk.old.is_empty() {
         return whole_lines.flat_map(|at| lines_beside(text, at)).collect();
     }
+    let is_lines = is_line_start(text, hunk.old.start) && is_line_start(text, hunk.old.end);
     let is_clean = |at: &usize| text.is_char_boundary(*at) && !lines::is_inside_word(text, *at);
-    let starts = whole_lines.chain([earliest, latest].into_iter().filter(is_clean));
+    let starts = whole_lines.chain([earliest, latest].into_iter().filter(|at| !is_lines && is_clean(at)));
     starts.map(|start| start..start + hunk.old.len()).collect()
 }
 
