@@ -1,7 +1,7 @@
 //! Edits in English. A place is written as a template, with its variable parts in ‹angle quotes›.
 
 use super::language::{Context, Edge, Edit, Element, Guard, Kind, Piece, Reach, Test};
-use crate::text::quoted;
+use crate::text::{Class, quoted};
 
 impl Edit {
     /// The edit in English.
@@ -101,10 +101,21 @@ impl Guard {
             Test::Starts(part, text) => format!("{} starts with {}", name(*part), quoted(text)),
             Test::Has(part, text) => format!("{} holds {}", name(*part), quoted(text)),
             Test::Ends(part, text) => format!("{} ends with {}", name(*part), quoted(text)),
+            Test::Opens(part, class) => format!("{} starts with {}", name(*part), one_of(*class)),
+            Test::Closes(part, class) => format!("{} ends with {}", name(*part), one_of(*class)),
             Test::Shape(part, shape) => format!("{} has the shape {}", name(*part), quoted(shape)),
             Test::Length(part, length) => format!("{} has length {length}", name(*part)),
         };
         format!("{} {test}", if matches!(self, Guard::If(_)) { "if" } else { "unless" })
+    }
+}
+
+fn one_of(class: Class) -> &'static str {
+    match class {
+        Class::Digit => "a digit",
+        Class::Upper => "a capital",
+        Class::Lower => "a small letter",
+        _ => "a character of its class",
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fill::language::Program;
-use crate::text::is_default;
+use crate::text::{Class, is_default};
 
 /// One kind of edit. A place is a stretch of text that is made of the parts, stands between the two
 /// contexts and passes every guard. Places are found from the left, and never overlap.
@@ -159,6 +159,10 @@ pub enum Test {
     Has(usize, String),
     /// This part ends with this.
     Ends(usize, String),
+    /// This part starts with a character of this class.
+    Opens(usize, Class),
+    /// This part ends with a character of this class.
+    Closes(usize, Class),
     /// This part has this [`shape`](crate::text::shape).
     Shape(usize, String),
     /// This part has so many characters.
@@ -225,6 +229,8 @@ impl Edit {
             Test::Starts(part, _)
             | Test::Has(part, _)
             | Test::Ends(part, _)
+            | Test::Opens(part, _)
+            | Test::Closes(part, _)
             | Test::Shape(part, _)
             | Test::Length(part, _) => *part >= parts,
             _ => false,

@@ -10,6 +10,8 @@ mod learn;
 mod lines;
 mod rule;
 mod run;
+#[cfg(test)]
+mod tests;
 
 pub use learn::{
     Change, Editing, Learned, MOST_CHANGED_LINES, Options, SURE, Weights, differences, learn, training,

@@ -48,6 +48,8 @@ enum Side {
     LineEdge,
     Word,
     Number,
+    /// A blank and then a number, which only the right side can be.
+    SpacedNumber,
     Bracket,
 }
 
@@ -61,6 +63,7 @@ impl Side {
             Side::LineEdge => lines::is_line_start(text, at),
             Side::Word => head.ends_with(is_word) && !lines::is_inside_word(text, at),
             Side::Number => head.ends_with(|c: char| c.is_ascii_digit()) && !lines::is_inside_word(text, at),
+            Side::SpacedNumber => false,
             Side::Bracket => head.ends_with(is_bracket),
         }
     }
@@ -80,6 +83,7 @@ impl Side {
                 tail.strip_prefix('-').unwrap_or(tail).starts_with(|c: char| c.is_ascii_digit())
                     && !text[..at].ends_with(|c| is_word(c) || c == '-')
             }
+            Side::SpacedNumber => tail.starts_with(' ') && Side::Number.is_right(text, at + 1),
             Side::Bracket => tail.starts_with(is_bracket),
         }
     }
@@ -94,6 +98,7 @@ impl Side {
             Side::Outer(_) | Side::LineEdge => format!("at the {end} of a line"),
             Side::Word => format!("{relation} a word"),
             Side::Number => format!("{relation} a number"),
+            Side::SpacedNumber => format!("{relation} a blank and a number"),
             Side::Bracket => format!("{relation} an angle bracket"),
         })
     }
@@ -226,6 +231,7 @@ fn sides(text: &str, at: usize, is_left: bool) -> Weighted<Side> {
         (Side::LineEdge, 0.6),
         (Side::Word, 0.1),
         (Side::Number, 0.15),
+        (Side::SpacedNumber, 0.1),
         (Side::Bracket, 0.05),
     ];
     for (length, stretch) in stretches.into_iter().enumerate() {

@@ -15,14 +15,14 @@ use crate::fill::{self, Example, Sample};
 use crate::rank::Features;
 
 /// Learning a fill program takes far longer than all else, so one search asks for only so many.
-const MOST_FILLS: usize = 3;
-const MOST_FILLED_BYTES: usize = 130;
+const MOST_FILLS: usize = 4;
+const MOST_FILLED_BYTES: usize = 150;
 /// With fewer examples, a program with branches only remembers them.
 const EXAMPLES_FOR_BRANCHES: usize = 4;
 const FILL_FRONTIER: usize = 12;
-const LONGEST_FILLED: usize = 100;
+const LONGEST_FILLED: usize = 72;
 const SHORT_PLACE: usize = 24;
-const MOST_EXAMPLES: usize = 8;
+const MOST_EXAMPLES: usize = 5;
 
 /// A stretch of a template: pieces that stay, or a slot whose text may have to be computed.
 #[derive(Debug, Clone)]
@@ -97,6 +97,7 @@ impl Computer {
             });
             templates = longer.take(12).collect();
         }
+        templates.retain(|(_, features)| features.get(F::Counter) < 2.0);
         templates.retain(|(_, features)| features.get(F::Counter) + features.get(F::Filled) > 0.0);
         templates
     }
@@ -173,12 +174,12 @@ impl Computer {
         }
         let (program, confidence) = self.fills.entry(lesson).or_insert_with_key(learn_fill).clone()?;
         let features = Features::of(F::Filled)
-            .with(F::FillSize, program.branches.iter().map(|branch| branch.then.len()).sum::<usize>() as f32)
-            .with(F::FillDoubt, 1.0 - confidence as f32)
             .with(
-                F::FillBranches,
-                program.branches.iter().filter(|branch| branch.when.is_some()).count().min(2) as f32,
-            );
+                F::FillSize,
+                program.branches.iter().map(|branch| branch.then.len()).max().unwrap_or(0) as f32,
+            )
+            .with(F::FillDoubt, 1.0 - confidence as f32)
+            .with(F::FillBranches, program.branches.len().saturating_sub(2).min(2) as f32);
         Some((vec![Piece::Fill { from: source.start, to: source.end, program }], features))
     }
 }
@@ -190,7 +191,11 @@ fn learn_fill((pairs, others): &Lesson) -> Option<(Program, f64)> {
     let rows: Vec<[&str; 1]> = others.iter().map(|input| [input.as_str()]).collect();
     let learned = fill::learn(&["it".to_owned()], &examples, &Sample::of(1, &rows), &OPTIONS).ok()?;
     let program = learned.rule.program();
-    let may_branch = program.branches.len() == 1 || pairs.len() >= EXAMPLES_FOR_BRANCHES;
+    let branch = |(input, _): &(String, String)| {
+        fill::Evaluator::default().branch_taken(program, &[input], &mut String::new())
+    };
+    let may_branch =
+        pairs.iter().all(|pair| branch(pair) == branch(&pairs[0])) || pairs.len() >= EXAMPLES_FOR_BRANCHES;
     (may_branch && learned.notes.is_empty() && !program.reads().is_empty())
         .then(|| (program.clone(), learned.confidence))
 }
@@ -205,7 +210,9 @@ fn counters(wanted: &[&str], above: usize) -> Vec<(Vec<Piece>, Features)> {
     // Places that were right already leave gaps in the values, so a step of one is always tried.
     let mut steps = vec![step, 1];
     steps.dedup();
-    let rises = values.windows(2).all(|pair| (pair[1] - pair[0]) * step > 0);
+    // One value alone is taken for a count only where counts start.
+    let may_start = values.len() > 1 || values[0] <= 1 + above as i64;
+    let rises = may_start && values.windows(2).all(|pair| (pair[1] - pair[0]).signum() * step > 0);
     let mut found = Vec::new();
     for step in steps.into_iter().filter(|_| rises) {
         let mut starts = vec![values[0], values[0] - step * above as i64];

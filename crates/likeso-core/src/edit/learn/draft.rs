@@ -66,6 +66,13 @@ impl Draft {
             let size = Features::default()
                 .with(F::Span, libm::logf(old.len() as f32))
                 .with(F::Part, parts.len() as f32)
+                .with(
+                    F::CarriedLines,
+                    tiles
+                        .iter()
+                        .filter(|tile| !tile.is_beside && old[tile.old.clone()].trim().contains('\n'))
+                        .count() as f32,
+                )
                 .with(F::Hunks, *hunks as f32)
                 .with(F::SplitsWord, splits as f32);
             let (before, after) = (reader.before(range.start), reader.after(range.end));

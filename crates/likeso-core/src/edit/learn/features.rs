@@ -29,7 +29,7 @@ crate::feature_table! {
             GuardLineStart: 0.2, GuardLineHas: 1.5, GuardLineEnd: 1.2, GuardIndent: 0.8, GuardSetting: -0.5,
             GuardWithin: 1.0, GuardColumn: 1.0, GuardNeighbour: 2.0, GuardHeading: 1.2,
             GuardPartEdge: 0.7, GuardPartHas: 0.8, GuardShape: 1.2, GuardLength: 1.8,
-            GuardDone: -2.5, GuardWidths: 1.0,
+            GuardDone: -2.5, GuardWidths: 1.0, GuardClass: 0.6, CarriedLines: 3.0, CutsChunk: 2.0,
         }
         Trace {
             Unexplained: 7.0, UnexplainedShare: 22.0, UnexplainedInLine: 5.0,
@@ -37,7 +37,7 @@ crate::feature_table! {
         }
         Output {
             Memorises: 22.0, NothingLeft: 7.0, Left: -2.2, LeftEach: -0.4, Leftover: 1.0, OtherSigns: 2.0,
-            OtherWidth: 0.7, MoreWords: 0.5, Crowded: 1.5, Failing: 2.0,
+            OtherWidth: 0.7, LeftoverAlike: 1.0, MoreWords: 0.5, Crowded: 1.5, Failing: 2.0,
             OtherStart: 1.0, OtherEnd: 0.5, OtherBefore: 0.7, OtherAfter: 0.3, OtherLineStart: 0.3,
             IntoComment: 1.5, IntoQuotes: 1.5, CutsName: 2.0, CutsNameAfter: 2.0,
             Unbalances: 2.5, OtherClass: 0.7, EmptyPart: 0.7, LongPart: 1.5, OtherHeight: 0.7,
@@ -138,7 +138,15 @@ pub fn of_leftovers(evidence: &Evidence, edit: &Edit, replay: &Replay) -> Featur
             && !lines::is_inside_word(old, *at)
             && !replay.places.iter().any(|place| extent(&place.cuts).contains(at))
     };
-    Features::default().with(F::Leftover, found.filter(is_left).take(3).count() as f32 / 3.0)
+    let left: Vec<usize> = found.filter(is_left).take(6).collect();
+    let setting = |at: usize| {
+        let Setting { quoted, commented, .. } = Setting::at(old, at);
+        (quoted, commented, class(old[..at].chars().next_back()))
+    };
+    let own = old[from..].find(clue).map(|at| setting(from + at));
+    Features::default()
+        .with(F::Leftover, left.len().min(3) as f32 / 3.0)
+        .with(F::LeftoverAlike, f32::from(left.iter().any(|at| Some(setting(*at)) == own)))
 }
 
 /// How much the places that are left differ from those that were shown.

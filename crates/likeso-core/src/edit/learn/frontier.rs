@@ -30,24 +30,26 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    /// The frontier for the kind of edit that the first difference belongs to.
-    pub fn search(evidence: &Evidence, model: &Model) -> Frontier {
+    /// The frontier for the kind of edit that the first difference belongs to. A search that is not thorough
+    /// makes fewer trials, and learns no fill programs.
+    pub fn search(evidence: &Evidence, model: &Model, is_thorough: bool) -> Frontier {
         let alignment = evidence.alignment;
         let mut reader = Reader::new(alignment.old, alignment.hunks[0].old.start, model);
         let mut judge = Judge::new(evidence, model);
+        let trials = if is_thorough { TRIALS } else { TRIALS / 4 };
         let first = drafts(&mut reader, evidence, 0);
         let mut search = Search::new(&mut judge, false);
-        search.run(&first, TRIALS);
+        search.run(&first, trials);
         // A later place may show what the first does not, or lack its accidents.
         if let Some(hunk) = search.best().and_then(|best| next_seed(evidence, best)) {
-            search.run(&drafts(&mut reader, evidence, hunk), TRIALS / 2);
+            search.run(&drafts(&mut reader, evidence, hunk), trials / 2);
         }
         let best = search.best().cloned();
         let mut found = search.found;
         if best.as_ref().is_none_or(may_be_computed) {
-            let may_fill = best.as_ref().is_none_or(|best| may_be_filled(alignment.old, best));
+            let may_fill = is_thorough && best.as_ref().is_none_or(|best| may_be_filled(alignment.old, best));
             let mut search = Search::new(&mut judge, true);
-            search.run(&first, TRIALS / 2);
+            search.run(&first, trials / 2);
             let places = search.found;
             let mut computer = Computer::default();
             for candidate in shortlist(places, 12, 1, |candidate| judge.promise(candidate)) {
@@ -141,9 +143,10 @@ fn next_seed(evidence: &Evidence, best: &Candidate) -> Option<usize> {
 }
 
 fn is_poor(best: &Candidate) -> bool {
-    [F::Unexplained, F::Memorises, F::NothingLeft]
+    let features = best.features();
+    [F::Unexplained, F::Memorises, F::NothingLeft, F::CarriedLines]
         .iter()
-        .any(|feature| best.outcome.features.get(*feature) > 0.0)
+        .any(|feature| features.get(*feature) > 0.0)
 }
 
 fn may_be_computed(best: &Candidate) -> bool {

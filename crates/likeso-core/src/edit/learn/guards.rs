@@ -8,7 +8,7 @@ use crate::edit::lines::{self, has_word, is_word, offsets, tokens};
 use crate::edit::run::extent;
 use crate::edit::run::guard::{Setting, above, below, column, parent};
 use crate::rank::Features;
-use crate::text::shape;
+use crate::text::{Class, shape};
 
 const MOST_GUARDS: usize = 3;
 /// How many sets of guards are tried for one edit.
@@ -181,6 +181,9 @@ fn facts(text: &str, place: &Place) -> Vec<Test> {
         tests.extend(heads(part, 3).into_iter().map(|head| Test::Starts(index, head)));
         tests.extend(tails(part, 2).into_iter().map(|tail| Test::Ends(index, tail)));
         tests.extend(distinct(part, 12).into_iter().map(|token| Test::Has(index, token)));
+        for class in [Class::Digit, Class::Upper, Class::Lower] {
+            tests.extend([Test::Opens(index, class), Test::Closes(index, class)]);
+        }
         tests.extend([Test::Shape(index, shape::of(part)), Test::Length(index, part.chars().count())]);
     }
     tests.retain(|test| test.holds(text, &place.cuts));
@@ -202,12 +205,14 @@ fn features(guard: &Guard) -> Features {
         Test::Parent(_) | Test::Under(_) => (F::GuardHeading, ""),
         Test::Starts(_, text) | Test::Ends(_, text) => (F::GuardPartEdge, &text[..]),
         Test::Has(_, text) => (F::GuardPartHas, &text[..]),
+        Test::Opens(..) | Test::Closes(..) => (F::GuardClass, ""),
         Test::Shape(..) => (F::GuardShape, ""),
         Test::Length(..) => (F::GuardLength, ""),
     };
     let denies = matches!(guard, Guard::Unless(_));
     Features::of(F::Guard)
         .with(kind, 1.0)
+        .with(F::ContextBlank, f32::from(!text.is_empty() && text.trim().is_empty()))
         .with(F::GuardDenies, f32::from(denies))
         .with(F::GuardDeniesWord, f32::from(denies && has_word(text)))
         .with(

@@ -14,7 +14,8 @@ use crate::edit::rule::Example;
 use crate::edit::run::{Replacement, extent, replace};
 
 /// How many kinds are looked for. Differences that are left then are kept, and not repeated.
-const MOST_KINDS: usize = 12;
+const MOST_KINDS: usize = 8;
+const THOROUGH_KINDS: usize = 2;
 /// A rival edit is heeded from this probability on.
 const LIKELY: f64 = 0.03;
 const MOST_RIVALS: usize = 4;
@@ -54,7 +55,7 @@ pub fn sort(
             strays.extend(alignment.hunks.iter().map(|hunk| hunk.old.start));
             break;
         }
-        let kind = first_kind(&alignment, refused, weights);
+        let kind = first_kind(&alignment, refused, weights, round < THOROUGH_KINDS);
         let explained = kind.as_ref().map_or(std::slice::from_ref(first), |kind| &kind.replay.explained);
         // What is explained is undone, which leaves the other kinds to be seen alone.
         let undo = |hunk: &Hunk| Replacement {
@@ -69,8 +70,13 @@ pub fn sort(
     Ok((kinds, strays))
 }
 
-fn first_kind(alignment: &Alignment, refused: &[Range<usize>], weights: &Weights) -> Option<Kind> {
-    let frontier = Frontier::search(&Evidence::sampled(alignment, refused), &weights.ranking);
+fn first_kind(
+    alignment: &Alignment,
+    refused: &[Range<usize>],
+    weights: &Weights,
+    is_thorough: bool,
+) -> Option<Kind> {
+    let frontier = Frontier::search(&Evidence::sampled(alignment, refused), &weights.ranking, is_thorough);
     if frontier.groups.is_empty() {
         return None;
     }

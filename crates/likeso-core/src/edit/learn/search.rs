@@ -11,7 +11,7 @@ use super::features::{self, F};
 use super::readings::Reader;
 use super::replay::{Evidence, Replay, Status};
 use super::seeds;
-use crate::edit::language::{Edit, Element};
+use crate::edit::language::{Edit, Element, Reach};
 use crate::edit::run::{extent, matcher::match_at};
 use crate::rank::{Features, Model};
 
@@ -207,13 +207,22 @@ impl<'a, 'j> Search<'a, 'j> {
         }
         let (draft, evidence) = (&self.drafts[index], self.judge.evidence);
         let edit = draft.edit(picks);
+        // Many wildcards over lines match nearly anything, and slowly.
+        let roams = |element: &&Element| matches!(element, Element::Any(Reach::Lines | Reach::Nested));
+        let opens_freely = edit.elements().next().is_some_and(|first| roams(&first));
+        if opens_freely || edit.elements().filter(roams).count() > 2 {
+            return true;
+        }
         if match_at(&edit, evidence.alignment.old, draft.range.start)
             .is_none_or(|cuts| extent(&cuts) != draft.range)
         {
             return false;
         }
         let (replay, template) = match self.places_only {
-            true => (evidence.read_off(&edit), draft.size.clone()),
+            true => (
+                evidence.read_off(&edit),
+                draft.size.clone().with(F::CutsChunk, cuts_chunk(evidence.alignment.old, &draft.range)),
+            ),
             false => (evidence.replay(&edit), draft.features.plus(&draft.size)),
         };
         let has_seed = replay.with(Status::Shown).any(|place| place.cuts[0] == draft.range.start);
@@ -224,6 +233,18 @@ impl<'a, 'j> Search<'a, 'j> {
         self.found.push(candidate);
         has_seed
     }
+}
+
+/// How many of the range's ends lie inside a date or number that signs hold together.
+fn cuts_chunk(text: &str, range: &std::ops::Range<usize>) -> f32 {
+    let is_sign = |byte: &u8| b".-/:".contains(byte);
+    let joins = |at: &usize| {
+        let window = &text.as_bytes()[at.saturating_sub(2)..text.len().min(at + 2)];
+        window
+            .windows(3)
+            .any(|three| three[0].is_ascii_digit() && is_sign(&three[1]) && three[2].is_ascii_digit())
+    };
+    [range.start, range.end].into_iter().filter(joins).count() as f32
 }
 
 /// The best few candidates of each of the `most` best outcomes.

@@ -81,7 +81,7 @@ impl Task {
             let started = self.edited(shown);
             let alignment =
                 Alignment::new(&original, &started).ok().filter(|found| !found.hunks.is_empty())?;
-            let frontier = Frontier::search(&Evidence::whole(&alignment, &[]), &model);
+            let frontier = Frontier::search(&Evidence::whole(&alignment, &[]), &model, true);
             let right = frontier.groups.iter().map(|group| {
                 let made =
                     group[0].outcome.replay.places.iter().filter(|place| place.status != Status::Spared);

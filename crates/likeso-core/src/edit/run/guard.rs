@@ -39,6 +39,8 @@ impl Test {
             Test::Starts(index, wanted) => starts(part(index), wanted),
             Test::Has(index, wanted) => part(index).contains(wanted),
             Test::Ends(index, wanted) => ends(part(index), wanted),
+            Test::Opens(index, class) => part(index).starts_with(|c| class.has(c)),
+            Test::Closes(index, class) => part(index).ends_with(|c| class.has(c)),
             Test::Shape(index, wanted) => shape::of(part(index)) == *wanted,
             Test::Length(index, length) => part(index).chars().count() == *length,
         }

@@ -1,5 +1,6 @@
 //! Matches an edit's parts at one position, by backtracking.
 
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::edit::language::{Edge, Edit, Element, Kind, Reach};
@@ -7,6 +8,7 @@ use crate::edit::lines::{self, LONGEST_SPAN, is_blank, is_word, skip_blanks, ski
 
 /// How often one attempt may go on to a next element. Several wildcards in a long line could try for ever.
 const MOST_STEPS: usize = 5_000;
+const FEW_STEPS: usize = 24;
 /// The most bytes in a run, or in a wildcard that keeps to its line.
 const LONGEST_RUN: usize = 8_192;
 
@@ -29,7 +31,8 @@ pub fn match_at(edit: &Edit, text: &str, at: usize) -> Option<Cuts> {
     if !fits {
         return None;
     }
-    let mut attempt = Attempt { edit, text, start: at, cuts: Cuts::new(), steps: 0 };
+    let mut attempt =
+        Attempt { edit, text, start: at, cuts: Cuts::new(), steps: 0, tried: FxHashSet::default() };
     attempt.go(0, 0, at).then_some(attempt.cuts)
 }
 
@@ -39,6 +42,8 @@ struct Attempt<'a> {
     start: usize,
     cuts: Cuts,
     steps: usize,
+    /// The wildcards, each with an end from which it has failed. Only a long attempt notes them.
+    tried: FxHashSet<(usize, usize, usize)>,
 }
 
 impl Attempt<'_> {
@@ -91,6 +96,7 @@ impl Attempt<'_> {
         let after = &self.edit.after;
         let wanted = match next {
             Some(Element::Text(text)) => text.bytes().next().map(|byte| [byte; 4]),
+
             Some(Element::Gap) => Some(*b" \t \t"),
             Some(Element::Break) => Some(*b"\r\n\r\n"),
             None if after.text.is_empty() && matches!(after.edge, Edge::Line | Edge::Content) => {
@@ -132,12 +138,13 @@ impl Attempt<'_> {
         let mut end = at;
         while end <= most && self.steps <= MOST_STEPS {
             let byte = bytes.get(end);
-            if follows(byte)
-                && end > self.start
-                && text.is_char_boundary(end)
-                && self.go(part, index + 1, end)
-            {
-                return true;
+            if follows(byte) && end > self.start && text.is_char_boundary(end) {
+                if self.steps > FEW_STEPS && !self.tried.insert((part, index, end)) {
+                    return false;
+                }
+                if self.go(part, index + 1, end) {
+                    return true;
+                }
             }
             end = match byte {
                 None => return false,
