@@ -83,6 +83,7 @@ impl Guard {
             Test::Follows(text) => format!("it follows {}", quoted(text)),
             Test::Precedes(text) => format!("{} follows it", quoted(text)),
             Test::StandsFree => "it follows a blank or an opening bracket".to_owned(),
+            Test::StandsApart => "it follows a blank".to_owned(),
             Test::LineStarts(text) => format!("its line starts with {}", quoted(text)),
             Test::LineHas(text) => format!("its line holds {}", quoted(text)),
             Test::LineEnds(text) => format!("its line ends with {}", quoted(text)),

@@ -129,6 +129,8 @@ pub enum Test {
     Precedes(String),
     /// It comes right after a blank, an opening bracket or the start of a line.
     StandsFree,
+    /// It comes right after a blank or the start of a line.
+    StandsApart,
     /// Its line starts with this.
     LineStarts(String),
     /// Its line holds this.

@@ -29,7 +29,7 @@ crate::feature_table! {
             GuardLineStart: 0.2, GuardLineHas: 1.5, GuardLineEnd: 1.2, GuardIndent: 0.8, GuardSetting: -0.5,
             GuardWithin: 1.0, GuardColumn: 1.0, GuardNeighbour: 2.0, GuardHeading: 1.2,
             GuardPartEdge: 0.7, GuardPartHas: 0.8, GuardShape: 1.2, GuardLength: 1.8,
-            GuardDone: -2.5, GuardWidths: 1.0, GuardClass: 0.6, CarriedLines: 3.0, CutsChunk: 2.0,
+            GuardDone: -2.5, GuardWidths: 1.0, GuardClass: 0.6, GuardCase: 2.0, GuardApart: 0.0, CarriedLines: 3.0, CutsChunk: 2.0,
         }
         Trace {
             Unexplained: 7.0, UnexplainedShare: 22.0, UnexplainedInLine: 5.0,

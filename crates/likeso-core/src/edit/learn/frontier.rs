@@ -24,7 +24,7 @@ const PROGRAMS_A_BEHAVIOUR: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Frontier {
-    /// Each behaviour's candidates, the best first.
+    /// Each behaviour's candidates. The first is the one to keep as the rule.
     pub groups: Vec<Vec<Candidate>>,
     pub behaviours: Vec<Behaviour>,
 }
@@ -81,10 +81,12 @@ impl Frontier {
                 frontier.groups.push(Vec::new());
                 frontier.behaviours.push(Behaviour::default());
             }
-            if frontier.groups[index].len() < PROGRAMS_A_BEHAVIOUR {
-                frontier.behaviours[index].programs.push(candidate.features());
-                frontier.groups[index].push(candidate);
+            let (group, programs) = (&mut frontier.groups[index], &mut frontier.behaviours[index].programs);
+            if programs.len() < PROGRAMS_A_BEHAVIOUR {
+                programs.push(candidate.features());
             }
+            let is_tighter = group.first().is_some_and(|first| is_tighter(&candidate, first));
+            group.insert(if is_tighter { 0 } else { group.len() }, candidate);
         }
         frontier
     }
@@ -140,6 +142,18 @@ fn next_seed(evidence: &Evidence, best: &Candidate) -> Option<usize> {
         let first = replay.explained.first()?;
         (1..hunks.len()).find(|hunk| hunks[*hunk].old.start > first.old.end)
     })
+}
+
+/// Of two edits that do the same here, the one that looks at less text carries over to other files better.
+fn is_tighter(candidate: &Candidate, other: &Candidate) -> bool {
+    const SLACK: f64 = 5.0;
+    let sought =
+        |candidate: &Candidate| candidate.pattern.get(F::BesideWord) + candidate.pattern.get(F::BesideVaries);
+    let is_bare = candidate.edit.only.len() <= other.edit.only.len()
+        && candidate.edit.before.text.is_empty()
+        && candidate.edit.after.text.is_empty();
+    let fits = candidate.outcome.replay.count(Status::Spared) == 0 && candidate.score > other.score - SLACK;
+    is_bare && fits && sought(candidate) == 0.0 && sought(other) > 0.0
 }
 
 fn is_poor(best: &Candidate) -> bool {

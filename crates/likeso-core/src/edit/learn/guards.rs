@@ -153,6 +153,7 @@ fn facts(text: &str, place: &Place) -> Vec<Test> {
         |line: &str| if line.trim().is_empty() { vec![String::new()] } else { heads(line.trim(), 3) };
     let mut tests = vec![
         Test::StandsFree,
+        Test::StandsApart,
         Test::Quoted,
         Test::Commented,
         Test::Indent(lines::indentation(text, start).len()),
@@ -194,6 +195,7 @@ fn features(guard: &Guard) -> Features {
     let (kind, text) = match guard.test() {
         Test::Follows(text) | Test::Precedes(text) => (F::GuardTouches, &text[..]),
         Test::StandsFree => (F::GuardFree, ""),
+        Test::StandsApart => (F::GuardApart, ""),
         Test::LineStarts(text) => (F::GuardLineStart, &text[..]),
         Test::LineHas(text) => (F::GuardLineHas, &text[..]),
         Test::LineEnds(text) => (F::GuardLineEnd, &text[..]),
@@ -205,7 +207,8 @@ fn features(guard: &Guard) -> Features {
         Test::Parent(_) | Test::Under(_) => (F::GuardHeading, ""),
         Test::Starts(_, text) | Test::Ends(_, text) => (F::GuardPartEdge, &text[..]),
         Test::Has(_, text) => (F::GuardPartHas, &text[..]),
-        Test::Opens(..) | Test::Closes(..) => (F::GuardClass, ""),
+        Test::Opens(_, Class::Digit) | Test::Closes(_, Class::Digit) => (F::GuardClass, ""),
+        Test::Opens(..) | Test::Closes(..) => (F::GuardCase, ""),
         Test::Shape(..) => (F::GuardShape, ""),
         Test::Length(..) => (F::GuardLength, ""),
     };

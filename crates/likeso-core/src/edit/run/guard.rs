@@ -22,6 +22,7 @@ impl Test {
             Test::Follows(wanted) => ends(&text[..start], wanted),
             Test::Precedes(wanted) => starts(&text[end..], wanted),
             Test::StandsFree => !text[..start].ends_with(|c: char| !c.is_whitespace() && !"([{".contains(c)),
+            Test::StandsApart => !text[..start].ends_with(|c: char| !c.is_whitespace()),
             Test::LineStarts(wanted) => starts(line(), wanted),
             Test::LineHas(wanted) => line().contains(wanted),
             Test::LineEnds(wanted) => ends(line(), wanted),

@@ -80,7 +80,8 @@ impl Attempt<'_> {
     fn ends_at(&self, at: usize) -> bool {
         let (text, after) = (self.text, &self.edit.after);
         let far = at + after.text.len();
-        text[at..].starts_with(&after.text)
+        // Comparing with an empty string, whose pointer dangles, is many times slower than this test.
+        (after.text.is_empty() || text[at..].starts_with(&after.text))
             && match after.edge {
                 Edge::Anywhere => true,
                 Edge::Word => !lines::is_inside_word(text, far),
