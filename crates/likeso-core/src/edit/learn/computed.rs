@@ -10,7 +10,7 @@ use super::search::{Candidate, Judge};
 use crate::edit::language::{Edit, Piece};
 use crate::edit::lines;
 use crate::edit::run::extent;
-use crate::fill::language::Program;
+use crate::fill::language::{Program, Step};
 use crate::fill::{self, Example, Sample};
 use crate::rank::Features;
 
@@ -196,8 +196,15 @@ fn learn_fill((pairs, others): &Lesson) -> Option<(Program, f64)> {
     };
     let may_branch =
         pairs.iter().all(|pair| branch(pair) == branch(&pairs[0])) || pairs.len() >= EXAMPLES_FOR_BRANCHES;
-    (may_branch && learned.notes.is_empty() && !program.reads().is_empty())
+    (may_branch && !looks_up(program) && learned.notes.is_empty() && !program.reads().is_empty())
         .then(|| (program.clone(), learned.confidence))
+}
+
+/// Whether the program has a table of results, which would pass any unrelated edits off as one.
+fn looks_up(program: &Program) -> bool {
+    program.branches.iter().flat_map(|branch| &branch.then).any(|piece| {
+matches!(piece, fill::language::Piece::Value(value) if value.steps.iter().any(|step| matches!(step, Step::Map(_))))
+})
 }
 
 /// The counters that give these values, if places above the first had the right number already or none.
