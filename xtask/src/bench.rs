@@ -9,6 +9,9 @@ pub fn run(args: &[String]) -> Result {
         return Err(format!("there is no {}", script.display()).into());
     }
     shell::run(cargo().args(["build", "--release", "--locked", "--package", "likeso"]))?;
+    if name == "python" {
+        shell::install_package("release")?;
+    }
     let target = shell::root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
     let binary = target.join("release").join(format!("likeso{}", std::env::consts::EXE_SUFFIX));
     shell::run(command(shell::python()?).arg(script).arg("--binary").arg(binary).args(rest))

@@ -48,6 +48,16 @@ pub fn python() -> Result<PathBuf> {
     Ok(python)
 }
 
+/// Builds the wheel with this cargo profile, and installs it beside the Python tools.
+pub fn install_package(profile: &str) -> Result {
+    let (python, wheels) = (python()?, root().join(".venv/wheels").join(profile));
+    let build = ["-m", "maturin", "build", "--locked", "--profile", profile, "--out"];
+    run(command(&python).args(build).arg(&wheels))?;
+    let install =
+        ["-m", "pip", "install", "--quiet", "--force-reinstall", "--no-index", "likeso", "--find-links"];
+    run(command(&python).args(install).arg(&wheels))
+}
+
 /// The files with an extension, from the project's root, outside hidden and generated folders.
 pub fn files_with_extension(extension: &str) -> Result<Vec<PathBuf>> {
     let (mut files, mut folders) = (Vec::new(), vec![root().to_owned()]);

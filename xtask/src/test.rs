@@ -9,7 +9,9 @@ pub fn run(_: &[String]) -> Result {
     shell::run(cargo().args(["fmt", "--all", "--check"]))?;
     check_python()?;
     shell::run(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))?;
-    shell::run(cargo().args(["test", "--workspace", "--locked"]))
+    shell::run(cargo().args(["test", "--workspace", "--exclude", "likeso-py", "--locked"]))?;
+    shell::install_package("dev")?;
+    shell::run(command(shell::python()?).args(["-m", "pytest", "--quiet"]))
 }
 
 fn check_python() -> Result {

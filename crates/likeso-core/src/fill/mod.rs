@@ -4,6 +4,7 @@
 //! and run it on every row with a [`Runner`].
 
 mod describe;
+mod export;
 pub mod language;
 mod learn;
 mod rule;

@@ -246,13 +246,18 @@ impl Sample {
 
     /// The cells of a row that was kept. Every row in [`Learned::check`](super::Learned::check) was.
     pub fn cells(&self, row: u64) -> Option<&[String]> {
-        let kinds = self
-            .columns
-            .iter()
-            .flat_map(|column| column.shapes.iter().chain(&column.details))
-            .map(|(kept, _)| kept);
+        self.kept().find(|kept| kept.row == row).map(|kept| &kept.cells[..])
+    }
+
+    /// The numbers of the rows that were kept, in order.
+    pub fn kept_rows(&self) -> BTreeSet<u64> {
+        self.kept().map(|kept| kept.row).collect()
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Kept> {
+        let kinds = self.columns.iter().flat_map(|column| column.shapes.iter().chain(&column.details));
         let values = self.columns.iter().flat_map(|column| &column.values);
-        self.head.iter().chain(kinds).chain(values).find(|kept| kept.row == row).map(|kept| &kept.cells[..])
+        self.head.iter().chain(kinds.map(|(kept, _)| kept)).chain(values)
     }
 
     /// Whether every row was kept.

@@ -15,6 +15,7 @@ pub use case::{Case, push_unaccented};
 pub use class::{Class, atoms, char_after, char_before, char_count, is_atom_edge, skip_chars};
 pub use dictionary::{Dictionary, Entry};
 pub use distance::edit_distance;
+pub(crate) use position::ordinal_suffix;
 pub use position::{Anchor, Boundary, Position, Selector, ordinal, trim_range};
 pub use token::{Matches, Token};
 

@@ -293,7 +293,7 @@ pub fn ordinal(nth: i32) -> String {
     }
 }
 
-pub(super) fn ordinal_suffix(number: u32) -> &'static str {
+pub(crate) fn ordinal_suffix(number: u32) -> &'static str {
     match (number % 100, number % 10) {
         (11..=13, _) => "th",
         (_, 1) => "st",

@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use likeso_core::fill::Rule;
 
 use crate::saved::Saved;
-use crate::{Result, files, terminal};
+use crate::{Error, Result, files, terminal};
 
 const EXAMPLES_SHOWN: usize = 5;
 
-/// Explain a saved rule
+/// Explain a saved rule, or export it as code
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  likeso show rule.json")]
+#[command(after_help = "Examples:
+  likeso show rule.json
+  likeso show rule.json --as python -o rule.py")]
 pub struct Args {
     /// A rule that --save wrote
     #[arg(value_name = "RULE.json")]
@@ -28,6 +29,10 @@ pub struct Args {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Language {
     English,
+    /// A function that needs only the standard library
+    Python,
+    /// A DuckDB expression
+    Sql,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -36,6 +41,15 @@ pub fn run(args: &Args) -> Result<()> {
         (Saved::Fill(rules), Language::English) => rules.iter().map(english).collect::<Vec<_>>().join("\n"),
         (Saved::Extract(rule), Language::English) => terminal::harmless(&(rule.english() + "\n")),
         (Saved::Edit(rule), Language::English) => super::edit::english(&rule, EXAMPLES_SHOWN),
+        (Saved::Fill(rules), language) => {
+            let [rule] = &rules[..] else {
+                return Err(Error::invalid(
+                    "this file has rules for several columns; save one column's to export it",
+                ));
+            };
+            if matches!(language, Language::Python) { rule.python()? } else { rule.sql()? }
+        }
+        _ => return Err(Error::Failed("only a fill rule can be exported as code".to_owned())),
     };
     files::write_file(args.output.as_deref(), text)
 }

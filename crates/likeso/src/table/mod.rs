@@ -31,6 +31,9 @@ use self::xlsx::Sheet;
 use crate::files::Input;
 use crate::{Error, Result, limits, parallel};
 
+/// How an Arrow timestamp reads as text.
+pub const TIMESTAMP_FORMAT: &str = "%Y-%m-%d %H:%M:%S%.f";
+
 /// A table whose columns are known, and whose rows can be passed over.
 pub struct Table {
     name: String,

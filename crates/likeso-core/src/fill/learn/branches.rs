@@ -1,6 +1,6 @@
 //! Builds lists of branches from paths that each reproduce some of the examples.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -64,7 +64,7 @@ pub fn search(rows: &Rows, paths: &[Path], guards: &[Guard], most: usize) -> Vec
         }
     }
     let mut done = std::mem::take(&mut by_left[0]);
-    done.retain(|list| list.branches.len() > 1);
+    done.retain(|list| list.branches.len() > 1 && !builder.spreads_an_example(list));
     done.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     done.iter().take(most * 2).map(|list| builder.draft(list)).collect()
 }
@@ -165,6 +165,24 @@ impl<'a> Builder<'a> {
             features: list.features.plus(&own),
             cost: total,
         }
+    }
+
+    /// Whether the list gives one example's result to every row that its tests have not memorised.
+    fn spreads_an_example(&self, list: &List) -> bool {
+        let Some(((None, last, taken), earlier)) = list.branches.split_last() else { return false };
+        let is_constant = |body: &usize| is_constant(self.bodies[*body].path);
+        let inputs: BTreeSet<&Vec<&str>> =
+            members(taken & self.rows.examples()).map(|row| &self.rows.cells[row]).collect();
+        // Such a test takes no row but those that repeat an example.
+        let is_memorised = |(guard, _, taken): &(Option<usize>, usize, Mask)| {
+            let repeats = |row: usize| {
+                members(self.rows.examples()).any(|example| self.rows.cells[example] == self.rows.cells[row])
+            };
+            guard.is_some_and(|guard| self.guards[guard].features.get(F::TestBlank) == 0.0)
+                && members(*taken).all(repeats)
+        };
+        let is_table = earlier.len() > 1 && earlier.iter().all(|(_, body, _)| is_constant(body));
+        is_constant(last) && inputs.len() == 1 && (is_table || earlier.iter().all(is_memorised))
     }
 
     fn draft(&self, list: &List) -> Draft {

@@ -257,6 +257,14 @@ pub(super) fn pad(text: &str, width: usize, with: char, after: bool, out: &mut S
     out.push_str(if after { "" } else { text });
 }
 
+/// The value of digits with at most a sign and a point, as a list is sorted by.
+fn plain_number(item: &str) -> Option<Decimal> {
+    let mut parts = item.strip_prefix(['-', '+']).unwrap_or(item).splitn(2, '.');
+    let is_plain = parts
+        .all(|digits| (1..=14).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit()));
+    is_plain.then(|| item.parse().ok())?
+}
+
 /// The list's items in their new order.
 pub(crate) fn arranged(list: &List, text: &str) -> SmallVec<[Range<usize>; 32]> {
     let mut items: SmallVec<[Range<usize>; 32]> = list.items.matches(text).collect();
@@ -266,7 +274,7 @@ pub(crate) fn arranged(list: &List, text: &str) -> SmallVec<[Range<usize>; 32]> 
     }
     if list.sort {
         items.sort_by_cached_key(|item| {
-            let number = text[item.clone()].parse::<Decimal>().ok();
+            let number = plain_number(&text[item.clone()]);
             (number.is_none(), number, &text[item.clone()])
         });
     }

@@ -61,8 +61,7 @@ impl Dictionary {
 
     /// The list's entries, in lower case and in order.
     pub fn entries(self) -> Vec<String> {
-        let all = WORDS.stream().into_str_vec().unwrap_or_default();
-        all.into_iter().filter(|(_, bits)| Entry(*bits).is_in(self)).map(|(word, _)| word).collect()
+        Entry::all().into_iter().filter(|(_, entry)| entry.is_in(self)).map(|(word, _)| word).collect()
     }
 }
 
@@ -92,6 +91,12 @@ impl Entry {
             WORDS.get(word.to_lowercase())
         };
         Entry(found.unwrap_or(0))
+    }
+
+    /// Every known word or phrase, in lower case and in order.
+    pub fn all() -> Vec<(String, Entry)> {
+        let all = WORDS.stream().into_str_vec().unwrap_or_default();
+        all.into_iter().map(|(word, bits)| (word, Entry(bits))).collect()
     }
 
     /// Whether the list holds the word.

@@ -129,7 +129,7 @@ fn display_column(
     cells: &mut Cells,
     column: usize,
 ) -> std::result::Result<(), ArrowError> {
-    let options = FormatOptions::new().with_timestamp_format(Some("%Y-%m-%d %H:%M:%S%.f"));
+    let options = FormatOptions::new().with_timestamp_format(Some(super::TIMESTAMP_FORMAT));
     let (formatter, nulls) = (ArrayFormatter::try_new(array, &options)?, array.logical_nulls());
     let mut text = String::new();
     for row in (0..array.len()).filter(|&row| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row))) {

@@ -199,6 +199,13 @@ fn offer_steps(
         for (total, c, f) in combined.iter().copied().take(pool.quota(MOST_TRIED)) {
             pool.budget.spend(2);
             let step = NumberStep { notation: reader.notation, format: formats[f].0, ..changes[c].0.clone() };
+            // A quotient or a rounded number has no zeros of its own to keep.
+            let is_changed = step.round.is_some()
+                || step.over.is_some()
+                || reader.features.get(F::Ratio) + reader.features.get(F::Percent) > 0.0;
+            if step.format.keep_zeros && is_changed {
+                continue;
+            }
             let mut is_unseen = true;
             let fits = examples.iter().filter(|example| shown.iter().any(|(row, ..)| row == *example)).all(
                 |example| {

@@ -1,0 +1,35 @@
+"""Reads saved rules."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+
+from likeso import _native
+from likeso._errors import InvalidInputError, LikesoError
+from likeso._extract import ExtractRule
+from likeso._fill import Rule
+from likeso._report import parse
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Reads a rule that `save` or the command's --save wrote: a Rule or an ExtractRule.
+
+    A file with rules for several columns gives a list of them. Raises InvalidInputError if it is damaged.
+    """
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return _rule(parse(file.read()))
+    except (LikesoError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"{os.fspath(path)} is not a rule that can be read: {error}") from None
+
+
+def _rule(saved: Any) -> Any:
+    import json
+
+    if isinstance(saved, dict) and isinstance(saved.get("rules"), list):
+        return [_rule(one) for one in saved["rules"]]
+    job, text = saved.get("job") if isinstance(saved, dict) else None, json.dumps(saved)
+    if job == "extract":
+        return ExtractRule(_native.ExtractRule.from_json(text))
+    return Rule(_native.FillRule.from_json(text))
