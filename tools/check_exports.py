@@ -39,7 +39,7 @@ def solve(rows: list[Row], outputs: list[str]) -> likeso.Rule | None:
 
 def by_python(rule: likeso.Rule, rows: list[Row]) -> Results:
     names: dict[str, Any] = {}
-    exec(rule.to_python(), names)
+    exec(rule.to_python(), names)  # noqa: S102 (running the export is the point)
     return [names["program"](*(row[rule.columns.index(name)] for name in rule.reads)) for row in rows]
 
 

@@ -11,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
-import polars as pl
 
 import likeso
 
@@ -43,7 +42,7 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
 
 def compare(case: Case, rows: int, repeats: int) -> tuple[float, float | None]:
     """Prints the case's line, and gives how many times as fast likeso is as Polars and as pandas."""
-    frame = duckdb.sql(table_sql(case, rows)).pl().select(list(case.inputs)).rechunk()
+    frame = duckdb.execute(table_sql(case, rows)).pl().select(list(case.inputs)).rechunk()
     expected = frame.select(case.polars).to_series()
     rule = likeso.learn(zip(frame.head(EXAMPLES).rows(), expected, strict=False), inputs=frame)
     if not rule.apply(frame).equals(expected):
@@ -68,6 +67,8 @@ def compare(case: Case, rows: int, repeats: int) -> tuple[float, float | None]:
 def on_spark(rows: int) -> None:
     from pyspark.sql import SparkSession, functions
 
+    from likeso.spark import udf
+
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
     spark = (
         SparkSession.builder.master("local[2]")
@@ -78,7 +79,7 @@ def on_spark(rows: int) -> None:
     spark.sparkContext.setLogLevel("ERROR")
     frame = spark.range(rows, numPartitions=8).selectExpr("concat('Ada', id % 997, ' Lovelace', id) AS name")
     rule = likeso.learn([("Ada1 Lovelace7", "Lovelace7, A."), ("Bo20 Chen130", "Chen130, B.")])
-    own = likeso.spark.udf(rule)("name")
+    own = udf(rule)("name")
     table = frame.withColumn("short", own).toArrow()
     if not table["short"].equals(rule.apply(table["name"])):
         sys.exit("Spark's result differs from the local one")

@@ -1,9 +1,9 @@
-from typing import final
+from typing import TypeAlias, final
 
 VERSION: str
 SURE: float
 
-_Table = tuple[list[list[str | None]], str]
+_Table: TypeAlias = tuple[list[list[str | None]], str]
 
 @final
 class Column:

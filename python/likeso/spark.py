@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, SparkSession, functions
+from pyspark.sql.pandas.functions import arrow_udf
 from pyspark.sql.types import StringType, StructField, StructType
 
 from likeso import _data, _native
@@ -32,7 +33,7 @@ def udf(rule: Rule) -> Callable[..., Column]:
         result, _ = rule._native.apply([_data.column(array) for array in arrays])
         return pa.chunked_array(result.to_arrow()).cast(pa.string()).combine_chunks()
 
-    make: Any = functions.arrow_udf
+    make: Any = arrow_udf
     function = make(run, StringType())
 
     def call(*columns: Column | str) -> Column:
@@ -80,8 +81,10 @@ def fill(
     names = [name for name in frame.columns if name != column] if wanted is None else list(wanted)
     if missing := [name for name in (*names, column) if name not in frame.columns]:
         raise InvalidInputError(f"there is no column {missing[0]!r}; the columns are {frame.columns}")
-    chosen = frame.select(*map(_named, names), _named(column).cast("string").alias(column))
-    sample = chosen.mapInArrow(_sample, chosen.schema).toArrow()
+    # mapInArrow reads a dot in a name as a path, so the columns go by number for the while.
+    chosen = frame.select(*map(_named, names), _named(column).cast("string"))
+    chosen = chosen.toDF(*(f"c{number}" for number in range(len(names) + 1)))
+    sample = chosen.mapInArrow(_sample, chosen.schema).toArrow().rename_columns([*names, column])
 
     rule, _ = learn_column(sample, column, names)
     if save is not None:

@@ -21,9 +21,13 @@ def rule():
     return likeso.learn([("Ada Lovelace", "Lovelace, A.")], inputs=NAMES)
 
 
-def command(*args, **options):
+def command(*args, check=False, **options):
     return subprocess.run(
-        [sys.executable, "-m", "likeso", *map(str, args)], capture_output=True, text=True, **options
+        [sys.executable, "-m", "likeso", *map(str, args)],
+        capture_output=True,
+        text=True,
+        check=check,
+        **options,
     )
 
 

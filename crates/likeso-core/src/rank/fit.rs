@@ -52,7 +52,7 @@ pub fn fit<J: Job, L: Lesson>(tasks: &[Vec<L>], folds: usize) -> Fit<J> {
     };
     let ranking_without = |fold| {
         let cases: Vec<&Case> = outside(fold).flat_map(|task| &tasks[task]).map(Lesson::case).collect();
-        train_ranking(&cases, &Model::hand_set(J::RANKING), |_| true)
+        train_ranking(&cases, &Model::prior::<J>(), |_| true)
     };
 
     let rankings: Vec<Model> = (0..folds.max(1)).map(|fold| ranking_without(Some(fold))).collect();

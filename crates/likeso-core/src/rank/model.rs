@@ -1,6 +1,6 @@
 //! The log-linear model, summed over the programs that behave alike (Equation 4).
 
-use super::{Features, Spec};
+use super::{Features, Job, Spec};
 
 /// Programs that give the same results on every row.
 #[derive(Debug, Clone, Default)]
@@ -45,6 +45,11 @@ impl Model {
     /// The model whose score is the hand-set cost, negated.
     pub fn hand_set(table: &[Spec]) -> Model {
         Model { weights: table.iter().map(|spec| -f64::from(spec.cost)).collect() }
+    }
+
+    /// Where the job's training starts, and what it is drawn back to.
+    pub fn prior<J: Job>() -> Model {
+        Model { weights: J::RANKING.iter().map(|spec| -f64::from(spec.cost) * J::SHARPNESS).collect() }
     }
 
     /// The model that scores everything alike.

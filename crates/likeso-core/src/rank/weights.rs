@@ -20,6 +20,9 @@ pub trait Job {
     const RANKING: &[Spec];
     /// The features of its choices.
     const DOUBT: &[Spec];
+    /// Training draws the ranking toward the hand-set costs times this. Costs that are meant to keep a
+    /// search wide are too mild to choose by.
+    const SHARPNESS: f64 = 1.0;
     /// The weights that ship with it, as JSON.
     const SHIPPED: &str;
 }

@@ -12,7 +12,7 @@ crate::feature_table! {
             /// The whole result is one constant.
             OnlyConstant: 4.0,
             // Parts of a cell.
-            Value: 1.0, WholeCell: 0.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
+            Value: 1.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
             /// The example's part reaches an edge of the cell, but the selector may stop short of it.
             WholeAsPart: 0.8, StartUnseen: 0.2, EndUnseen: 0.2,
             FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, TokenPair: 0.5,

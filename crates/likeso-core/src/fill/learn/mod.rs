@@ -48,6 +48,7 @@ impl Job for Fill {
     const NAME: &str = "fill";
     const RANKING: &[Spec] = features::F::TABLE;
     const DOUBT: &[Spec] = doubt::TABLE;
+    const SHARPNESS: f64 = 2.0;
     const SHIPPED: &str = include_str!("../../../weights/fill.json");
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::features::F;
 use super::rows::{Goal, Rows, fold};
-use crate::fill::language::{Source, Step, Value};
+use crate::fill::language::{Source, Value};
 use crate::rank::Features;
 use crate::text::{Class, Token, atoms, is_atom_edge};
 
@@ -34,20 +34,7 @@ impl<'a> Tracer<'a> {
             Source::Item => 0,
             _ => return None,
         };
-        let (cell, mut is_copy) = (self.cells[column], true);
-        let mut range = 0..cell.len();
-        for step in &value.steps {
-            match step {
-                Step::Select(selector) if is_copy => {
-                    let inner = selector.select(&cell[range.clone()])?;
-                    range = range.start + inner.start..range.start + inner.end;
-                }
-                // Offsets in a changed text are none in the cell.
-                Step::Select(_) => return None,
-                Step::Case(_) => {}
-                _ => is_copy = false,
-            }
-        }
+        let (range, is_copy) = value.part_of(self.cells[column])?;
         Some(Read { column, range, is_copy })
     }
 

@@ -5,6 +5,7 @@ mod audit;
 mod compiled;
 mod eval;
 pub(super) mod number;
+mod sources;
 
 pub use audit::Audit;
 pub use eval::Evaluator;

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from helpers import _ALNUM, _SPACES, _Span, _regex
+from helpers import _ALNUM, _SPACES, _regex, _Span
 
 _MONTHS: dict[str, int] = {}
 
@@ -103,7 +103,7 @@ def _scan_time(cursor: _Cursor) -> _Moment | None:
     if not minute and not (half and int(hour) <= 12):
         return None
     hours = int(hour) % 12 + 12 * (half[0] == "p") if half and int(hour) <= 12 else int(hour)
-    minutes, seconds = [*map(int, dotted or [minute or 0, second or 0]), 0][:2]
+    minutes, seconds = [*map(int, dotted or [minute or "0", second or "0"]), 0][:2]
     time = _clock(hours, minutes, seconds)
     return time and time._replace(
         millisecond=int(fraction.ljust(3, "0")), zone=_zone(cursor) if second else None

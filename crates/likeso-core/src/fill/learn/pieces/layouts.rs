@@ -230,7 +230,9 @@ impl Search<'_> {
             let is_repeat = now.iter().any(|known| unit(known) == unit(part));
             // A range's two ends are spelled alike.
             let is_unlike = before.iter().any(|known| unit(known) == unit(part) && known != part);
-            if is_repeat || is_unlike || self.steps >= MOST_STEPS {
+            // A lone a or p is a half of the day only right after its time.
+            let is_stray = matches!(part, Part::Half(..)) && text.len() == 1 && !matches!(self.parts.last(), Some(Part::Number(..)));
+            if is_repeat || is_unlike || is_stray || self.steps >= MOST_STEPS {
                 continue;
             }
             self.steps += 1;

@@ -133,9 +133,9 @@ impl Gather<'_> {
             keep_spaces: false,
         };
         let has_spaces = texts.iter().any(|text| text.trim().len() < text.len());
-        let feature = if has_spaces { F::WholeCellUntrimmed } else { F::WholeCell };
-        self.offer(0.0, |row| Some(0..texts[row].len()), || (None, Features::of(feature)));
-        self.offer(0.01, |row| trim.select(&texts[row]), || (Some(trim.clone()), Features::of(F::WholeCell)));
+        let untrimmed = Features::default().with(F::WholeCellUntrimmed, f32::from(has_spaces));
+        self.offer(0.0, |row| Some(0..texts[row].len()), || (None, untrimmed));
+        self.offer(0.01, |row| trim.select(&texts[row]), || (Some(trim.clone()), Features::default()));
     }
 
     fn matches(&mut self) {
