@@ -6,6 +6,7 @@
 'Noether, E.'
 """
 
+from likeso._edit import Edited, EditRule, edit
 from likeso._errors import (
     DoubtWarning,
     ExportError,
@@ -22,6 +23,8 @@ from likeso._native import VERSION as __version__
 
 __all__ = [
     "DoubtWarning",
+    "EditRule",
+    "Edited",
     "ExportError",
     "ExtractRule",
     "Extraction",
@@ -32,6 +35,7 @@ __all__ = [
     "Program",
     "Rule",
     "__version__",
+    "edit",
     "extract",
     "fill",
     "learn",

@@ -6,6 +6,7 @@ import os
 from typing import Any
 
 from likeso import _native
+from likeso._edit import EditRule
 from likeso._errors import InvalidInputError, LikesoError
 from likeso._extract import ExtractRule
 from likeso._fill import Rule
@@ -13,7 +14,7 @@ from likeso._report import parse
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Reads a rule that `save` or the command's --save wrote: a Rule or an ExtractRule.
+    """Reads a rule that `save` or the command's --save wrote: a Rule, ExtractRule or EditRule.
 
     A file with rules for several columns gives a list of them. Raises InvalidInputError if it is damaged.
     """
@@ -30,6 +31,8 @@ def _rule(saved: Any) -> Any:
     if isinstance(saved, dict) and isinstance(saved.get("rules"), list):
         return [_rule(one) for one in saved["rules"]]
     job, text = saved.get("job") if isinstance(saved, dict) else None, json.dumps(saved)
+    if job == "edit":
+        return EditRule(_native.EditRule.from_json(text))
     if job == "extract":
         return ExtractRule(_native.ExtractRule.from_json(text))
     return Rule(_native.FillRule.from_json(text))

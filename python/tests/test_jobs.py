@@ -24,6 +24,16 @@ def test_extract(tmp_path):
         likeso.extract(LOG, {"user": "nobody"})
 
 
+def test_edit(tmp_path):
+    edited = likeso.edit("print a\nprint b + 1\nprint c\n", "print(a)\nprint(b + 1)\nprint c\n")
+    assert edited.text == "print(a)\nprint(b + 1)\nprint(c)\n"
+    edited.rule.save(tmp_path / "rule.json")
+    for rule in (likeso.load(tmp_path / "rule.json"), pickle.loads(pickle.dumps(edited.rule))):
+        assert rule.apply("print é\n").text == "print(é)\n"
+    with pytest.raises(likeso.InvalidInputError, match="same"):
+        likeso.edit("a", "a")
+
+
 def test_profile():
     patterns = likeso.profile(pd.Series([f"AB-{100 + 7 * number}" for number in range(30)] + ["unknown"]))
     assert [(pattern["count"], pattern["outlier"]) for pattern in patterns] == [(30, False), (1, True)]

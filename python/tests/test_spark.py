@@ -1,5 +1,6 @@
 import gzip
 import os
+import shutil
 import sys
 
 import pytest
@@ -14,6 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::likeso.DoubtWarning")
 def spark(tmp_path_factory):
     import pyspark
 
+    if not (shutil.which("java") or os.environ.get("CI")):
+        pytest.skip("Spark needs Java")
     os.environ.update(
         SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable, SPARK_HOME=pyspark.__path__[0]
     )

@@ -1,5 +1,6 @@
-//! Extraction, traces and profiles.
+//! Extraction, edits, traces and profiles.
 
+use likeso_core::edit as editing;
 use likeso_core::extract::{self as extraction, Audit, Examples, Extracted, Options, Rule, Sample};
 use likeso_core::profile::Profiler;
 use likeso_core::trace::{self as tracing, TraceReader};
@@ -63,6 +64,43 @@ pub fn extract(
         learned.sure &= !is_proposal;
         let table = table(learned.rule.run(text), |audit| json(&learned.report(audit)));
         Ok((ExtractRule(learned.rule), table, learned.notes))
+    });
+    outcome.map_err(raise)
+}
+
+/// A rule that makes a repetitive edit.
+#[pyclass(frozen, module = "likeso._native")]
+pub struct EditRule(editing::Rule);
+
+#[pymethods]
+impl EditRule {
+    #[staticmethod]
+    fn from_json(text: &str) -> PyResult<EditRule> {
+        editing::Rule::from_json(text).map(EditRule).map_err(raise)
+    }
+
+    fn to_json(&self) -> String {
+        self.0.to_json()
+    }
+
+    fn english(&self) -> &str {
+        self.0.english()
+    }
+
+    /// The edited text, and the report.
+    fn apply(&self, py: Python, text: &str) -> (String, String) {
+        let (edited, tally) = py.detach(|| self.0.run(text));
+        (edited, json(&self.0.report(&tally)))
+    }
+}
+
+/// Learns the edit that was begun. Gives the rule, the finished text, the report and the notes.
+#[pyfunction]
+pub fn edit(py: Python, original: &str, started: &str) -> PyResult<(EditRule, String, String, Vec<String>)> {
+    let outcome = py.detach(|| {
+        let learned = editing::learn(original, started, &editing::Options::default())?;
+        let finished = learned.finish(started);
+        Ok((EditRule(learned.rule), finished, json(&learned.report), learned.notes))
     });
     outcome.map_err(raise)
 }

@@ -40,7 +40,7 @@ mod _native {
         column::Column,
         command,
         fill::{FillRule, learn, telling_rows},
-        jobs::{ExtractRule, extract, profile, trace},
+        jobs::{EditRule, ExtractRule, edit, extract, profile, trace},
     };
 
     #[pymodule_export]

@@ -104,8 +104,7 @@ fn families(measured: &[Task], lessons: &[Vec<Lesson>], fit: &Fit<Fill>) -> Stri
             let wide =
                 (0..measured.len()).filter(|task| seen(*task)).filter_map(|task| protocol[task].as_ref());
             let cases: Vec<&Case> = ordinary.chain(wide).map(Lesson::case).collect();
-            let start =
-                if family.is_some() { Model::zero(Fill::RANKING) } else { Model::prior::<Fill>() };
+            let start = if family.is_some() { Model::zero(Fill::RANKING) } else { Model::prior::<Fill>() };
             let model = train_ranking(&cases, &start, |index| {
                 family.is_none_or(|family| Fill::RANKING[index].family == family)
             });

@@ -39,8 +39,8 @@ pub fn train_ranking(cases: &[&Case], start: &Model, is_free: impl Fn(usize) -> 
         .collect();
     let mut model = start.clone();
     for (objective, passes, rate, pull) in [
-        (Objective::Likelihood, 10, 0.06, 0.8),
-        (Objective::Accuracy, 12, 0.025, 0.1),
+        (Objective::Likelihood, 10, 0.06, RANKING_PULL),
+        (Objective::Accuracy, 12, 0.025, RANKING_PULL / 8.0),
     ] {
         let schedule = Schedule { passes, rate, pull };
         schedule.ascend(&mut model, start, cases.len(), &is_free, |model, index, gradient| {

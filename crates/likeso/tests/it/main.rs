@@ -5,6 +5,7 @@ mod edit;
 mod extract;
 mod fill;
 mod frame;
+mod manual;
 mod parquet_files;
 mod ranking;
 mod sandbox;

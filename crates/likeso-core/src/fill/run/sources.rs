@@ -30,12 +30,20 @@ impl Value {
         match &self.from {
             Source::Column(column) => {
                 let text = cell(*column);
-                let date = if let [Step::Date(step), ..] = &self.steps[..] { step.reading.locate(text) } else { None };
+                let date = if let [Step::Date(step), ..] = &self.steps[..] {
+                    step.reading.locate(text)
+                } else {
+                    None
+                };
                 let part = date.map(|(range, _)| range).or_else(|| Some(self.part_of(text)?.0));
                 sources.push((*column, part.unwrap_or(0..text.len())));
             }
-            Source::Columns(columns) => sources.extend(columns.iter().map(|column| (*column, 0..cell(*column).len()))),
-            Source::Calculation(left, _, right) => [left, right].into_iter().for_each(|side| side.add_sources(cells, sources)),
+            Source::Columns(columns) => {
+                sources.extend(columns.iter().map(|column| (*column, 0..cell(*column).len())))
+            }
+            Source::Calculation(left, _, right) => {
+                [left, right].into_iter().for_each(|side| side.add_sources(cells, sources))
+            }
             Source::Item => {}
         }
     }

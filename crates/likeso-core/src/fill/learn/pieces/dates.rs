@@ -227,8 +227,15 @@ fn offer_steps(pool: &mut Pool, reader: &Reader, example: usize) {
                 && date::write(&layout.parts, moment, &mut plain).is_some()
                 && plain == output[layout.span.clone()];
             let is_slight = layout.parts.len() == 1 && layout.span.len() < output.len();
-            let is_guessed = adjust.is_some() || !matches!(reader.reading.style, Style::Date | Style::Time | Style::LooseDate | Style::MonthNumber);
-            if (adjust.is_some() && is_idle) || (is_guessed && is_slight) || (quota == 0 && layout.parts.len() > 1) {
+            let is_guessed = adjust.is_some()
+                || !matches!(
+                    reader.reading.style,
+                    Style::Date | Style::Time | Style::LooseDate | Style::MonthNumber
+                );
+            if (adjust.is_some() && is_idle)
+                || (is_guessed && is_slight)
+                || (quota == 0 && layout.parts.len() > 1)
+            {
                 continue;
             }
             let push = |row: usize, out: &mut String| {

@@ -231,7 +231,9 @@ impl Search<'_> {
             // A range's two ends are spelled alike.
             let is_unlike = before.iter().any(|known| unit(known) == unit(part) && known != part);
             // A lone a or p is a half of the day only right after its time.
-            let is_stray = matches!(part, Part::Half(..)) && text.len() == 1 && !matches!(self.parts.last(), Some(Part::Number(..)));
+            let is_stray = matches!(part, Part::Half(..))
+                && text.len() == 1
+                && !matches!(self.parts.last(), Some(Part::Number(..)));
             if is_repeat || is_unlike || is_stray || self.steps >= MOST_STEPS {
                 continue;
             }
