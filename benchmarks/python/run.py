@@ -11,6 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
+import polars as pl
 
 import likeso
 
@@ -42,7 +43,7 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
 
 def compare(case: Case, rows: int, repeats: int) -> tuple[float, float | None]:
     """Prints the case's line, and gives how many times as fast likeso is as Polars and as pandas."""
-    frame = duckdb.execute(table_sql(case, rows)).pl().select(list(case.inputs)).rechunk()
+    frame = pl.DataFrame(duckdb.sql(table_sql(case, rows))).select(list(case.inputs)).rechunk()
     expected = frame.select(case.polars).to_series()
     rule = likeso.learn(zip(frame.head(EXAMPLES).rows(), expected, strict=False), inputs=frame)
     if not rule.apply(frame).equals(expected):
