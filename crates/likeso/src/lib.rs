@@ -13,6 +13,7 @@ pub mod filling;
 pub mod limits;
 pub mod parallel;
 pub mod saved;
+mod serve;
 pub mod table;
 pub mod terminal;
 

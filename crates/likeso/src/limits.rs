@@ -26,3 +26,15 @@ pub const RULE_BYTES: u64 = 256 << 20;
 
 /// The most bytes in a text that `edit` reads, which is held in memory.
 pub const EDITED_BYTES: u64 = 256 << 20;
+
+/// A file that the web page is given, and a text that it extracts from.
+pub const UPLOAD_BYTES: usize = 256 << 20;
+
+/// A table that the web page holds in memory.
+pub const GRID_BYTES: usize = 2000 << 20;
+
+/// A text that the web page edits.
+pub const TEXT_BOX_BYTES: usize = 2 << 20;
+
+/// Any other request from the web page.
+pub const QUESTION_BYTES: usize = 16 << 20;

@@ -9,6 +9,7 @@ mod fill;
 mod flags;
 mod manual;
 mod profile;
+mod serve;
 mod show;
 mod trace;
 mod train;
@@ -44,6 +45,7 @@ enum Command {
     Apply(apply::Args),
     Show(show::Args),
     Train(train::Args),
+    Serve(serve::Args),
     Completions(completions::Args),
     Manual(manual::Args),
 }
@@ -59,6 +61,7 @@ impl Cli {
             Command::Apply(args) => apply::run(&args),
             Command::Show(args) => show::run(&args),
             Command::Train(args) => train::run(&args),
+            Command::Serve(args) => serve::run(&args),
             Command::Completions(args) => completions::run(&args),
             Command::Manual(args) => manual::run(&args),
         }

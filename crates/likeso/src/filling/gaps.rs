@@ -4,7 +4,7 @@ use crate::table::{Cells, Table, list};
 use crate::{Error, Result};
 
 /// How many rows there are, and how many of them each of some columns has answered.
-pub(super) struct Gaps {
+pub(crate) struct Gaps {
     columns: Vec<usize>,
     answered: Vec<u64>,
     rows: u64,

@@ -11,6 +11,7 @@ mod request;
 mod run;
 
 pub use dialogue::Dialogue;
+pub(crate) use gaps::Gaps;
 pub use gather::{Job, Target};
 pub use report::{conclude, show};
 pub use request::{Request, read_options_for};

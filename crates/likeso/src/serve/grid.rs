@@ -1,0 +1,157 @@
+//! A table in memory, so that any of its rows can be shown at once.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use axum::Json;
+use likeso_core::profile::Profiler;
+use serde_json::{Value, json};
+
+use super::fill::{Filled, Key, Known};
+use super::store::{About, Store};
+use crate::filling::Gaps;
+use crate::table::{Cells, Table};
+use crate::{Error, Result, limits, parallel};
+
+const PATTERNS_SHOWN: usize = 5;
+
+/// Some rows, with all their cells in one text.
+pub struct Batch {
+    /// The number of rows before it.
+    pub before: u64,
+    width: usize,
+    text: String,
+    ends: Vec<u32>,
+    answered: Vec<bool>,
+    spacers: Vec<bool>,
+}
+
+/// One row of a batch.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    batch: &'a Batch,
+    index: usize,
+}
+
+pub struct Grid {
+    pub columns: Vec<String>,
+    pub rows: u64,
+    /// The one mostly empty column, if there is one.
+    pub open: Option<usize>,
+    batches: Vec<Batch>,
+    /// What has been worked out for its columns, oldest first.
+    pub samples: Mutex<VecDeque<(Key, Arc<Known>)>>,
+    pub filled: Mutex<VecDeque<(String, Arc<Filled>)>>,
+}
+
+impl<'a> Row<'a> {
+    /// Its number, counted from 1.
+    pub fn number(self) -> u64 {
+        self.batch.before + self.index as u64 + 1
+    }
+
+    pub fn cell(self, column: usize) -> &'a str {
+        let at = self.index * self.batch.width + column;
+        &self.batch.text[self.batch.ends[at] as usize..self.batch.ends[at + 1] as usize]
+    }
+
+    pub fn is_answered(self, column: usize) -> bool {
+        self.batch.answered[self.index * self.batch.width + column]
+    }
+
+    pub fn is_spacer(self) -> bool {
+        self.batch.spacers[self.index]
+    }
+}
+
+impl Batch {
+    fn of(cells: &Cells, width: usize) -> Batch {
+        let (mut text, mut ends, mut answered) = (String::new(), vec![0], Vec::new());
+        for (row, column) in (0..cells.rows()).flat_map(|row| (0..width).map(move |column| (row, column))) {
+            text += cells.text(row, column);
+            ends.push(text.len() as u32);
+            answered.push(cells.is_answered(row, column));
+        }
+        Batch {
+            before: 0,
+            width,
+            text,
+            ends,
+            answered,
+            spacers: (0..cells.rows()).map(|row| cells.is_spacer(row)).collect(),
+        }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.spacers.len()).map(|index| Row { batch: self, index })
+    }
+}
+
+impl Grid {
+    pub fn read(table: &mut Table) -> Result<Grid> {
+        let all: Vec<usize> = (0..table.columns().len()).collect();
+        let (mut batches, mut gaps, mut bytes) = (Vec::new(), Gaps::new(all.clone()), 0);
+        let work = |cells: &Cells| (Batch::of(cells, all.len()), Gaps::of(cells, &all));
+        let rows = table.scan(&all, work, |(batch, more), before| {
+            bytes += batch.text.len() + 5 * batch.ends.len();
+            if bytes > limits::GRID_BYTES {
+                let limit = limits::GRID_BYTES >> 20;
+                return Err(Error::invalid(format!(
+                    "the table takes more than the page's limit of {limit} MB; `likeso fill` has none"
+                )));
+            }
+            gaps.add(&more);
+            batches.push(Batch { before, ..batch });
+            Ok(())
+        })?;
+        let (columns, open) = (table.columns().to_vec(), gaps.column_to_fill(table).ok());
+        Ok(Grid { columns, rows, open, batches, samples: Mutex::default(), filled: Mutex::default() })
+    }
+
+    /// The row with this number, counted from 1.
+    pub fn row(&self, number: u64) -> Result<Row<'_>> {
+        if !(1..=self.rows).contains(&number) {
+            return Err(Error::invalid(format!("there is no row {number}")));
+        }
+        let batch = &self.batches[self.batches.partition_point(|batch| batch.before < number) - 1];
+        Ok(Row { batch, index: (number - batch.before - 1) as usize })
+    }
+
+    /// Runs `work` on all batches in parallel, and gives `take` the results in order.
+    pub fn pass<T: Send>(
+        &self,
+        work: impl Fn(&Batch) -> T + Sync,
+        mut take: impl FnMut(T) + Send,
+    ) -> Result<()> {
+        parallel::in_order(self.batches.iter(), work, |result| {
+            take(result);
+            Ok(())
+        })
+    }
+}
+
+pub fn describe(store: &Store, About { file }: About) -> Result<Json<Value>> {
+    let grid = store.get(file)?.grid()?;
+    Ok(Json(json!({"columns": grid.columns, "rows": grid.rows, "open": grid.open})))
+}
+
+/// Each column's commonest patterns.
+pub fn patterns(store: &Store, About { file }: About) -> Result<Json<Value>> {
+    let grid = store.get(file)?.grid()?;
+    let of_column = |column: usize| {
+        let work = |batch: &Batch| {
+            let mut profiler = Profiler::default();
+            batch
+                .rows()
+                .filter(|row| !row.is_spacer())
+                .for_each(|row| profiler.push(row.number(), row.cell(column)));
+            profiler
+        };
+        let mut all = Profiler::default();
+        grid.pass(work, |later| all.merge(later, 0))?;
+        let mut profile = all.finish();
+        profile.patterns.truncate(PATTERNS_SHOWN);
+        Ok(profile)
+    };
+    Ok(Json(json!((0..grid.columns.len()).map(of_column).collect::<Result<Vec<_>>>()?)))
+}
