@@ -140,8 +140,19 @@ class Extract {
       examples: [...others, example],
       struck: fields.includes(field) ? struck : [],
     });
+    this.box.selectionStart = this.box.selectionEnd;
     this.box.focus();
     return true;
+  }
+
+  /** Selects a line of the text, counted from 1. @param {number} line */
+  goToLine(line) {
+    const lines = this.text.split("\n", line);
+    const end = lines.join("\n").length;
+    if (lines.length < line) return fillWith(this.hint, `Line ${line} is past the part that is shown.`);
+    this.box.focus();
+    this.box.setSelectionRange(end - lines[line - 1].length, end);
+    this.box.scrollTop = (line - 3) * parseFloat(getComputedStyle(this.box).lineHeight);
   }
 
   /** @param {Marked} record */
@@ -179,7 +190,12 @@ class Extract {
         ),
       );
       const checks = answer.report.check.map(({ row, why }) =>
-        h("li", {}, h("strong", {}, `Line ${row}`), h("small", {}, sentence(why))),
+        h(
+          "li",
+          {},
+          button(`Line ${row}`, () => this.goToLine(row), { class: "link" }),
+          h("small", {}, sentence(why)),
+        ),
       );
       const total = h(
         "p",

@@ -16,6 +16,9 @@ const SMALL_FRONTIER = 100;
 const LARGE_FRONTIER = 1000;
 const ROWS_AHEAD = 60;
 
+/** A column's width in pixels, for these texts. @param {string[]} texts */
+const widthFor = (texts) => Math.min(320, 28 + 7.5 * Math.max(8, ...texts.map((text) => text.length)));
+
 /** @param {import("./api.js").Handle} file */
 export async function fillView(file) {
   return new Fill(file, await ask("table", { file: file.id })).element;
@@ -34,6 +37,8 @@ class Fill {
   fetched = { first: 0, last: -1 };
   /** The targets that have been searched with the large frontier, as JSON. @type {Set<string>} */
   searched = new Set();
+  /** Set by the first rows, so that scrolling moves no column. @type {number[] | undefined} */
+  widths;
   current = 0;
   panel = h("div", { class: "findings", tabindex: -1 });
   askRows = latestOnly("fill");
@@ -212,6 +217,12 @@ class Fill {
     if (!answer) return;
     this.rows = new Map(answer.rows.map((row) => [row.row, row]));
     this.summaries = answer.rules.map((summary, index) => this.summaries[index] ?? summary);
+    if (!this.widths) {
+      this.widths = this.table.columns.map((name, column) =>
+        widthFor([name, ...answer.rows.map(({ cells }) => cells[column])]),
+      );
+      this.grid.refit();
+    }
     this.grid.draw();
     this.drawPanel();
   }
@@ -231,12 +242,14 @@ class Fill {
       const below = isTarget
         ? h("small", {}, "type an example")
         : h("div", { class: "patterns", role: "img", "aria-label": labels.join(", ") }, ...bars);
-      return h(
+      const header = h(
         "th",
         { role: "columnheader", class: isTarget && "target" },
         h("div", { title: name }, name),
         below,
       );
+      if (this.widths && !isTarget) header.style.width = `${this.widths[column]}px`;
+      return header;
     });
   }
 

@@ -58,12 +58,15 @@ export class Grid {
     const length = h("div", { class: "length" }, h("div", { class: "window" }, this.table, this.#editor));
     length.style.height = `${HEAD_HEIGHT + Math.min(rows * ROW_HEIGHT, TALLEST) + ROW_HEIGHT}px`;
     this.element = h("div", { class: "grid", tabindex: -1, scroll: () => this.#onScroll() }, length);
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    new ResizeObserver(() => {
+      this.draw();
+      this.#revealColumn();
+    }).observe(this.element);
 
     this.#body.addEventListener("mousedown", (event) =>
       this.#onMouse(event, (place) => this.#onPress(event, place)),
     );
-    this.#body.addEventListener("mouseover", (event) => this.#onMouse(event, source.point));
+    this.#body.addEventListener("mouseover", (event) => this.#onMouse(event, (place) => source.point(place)));
     this.#body.addEventListener("mouseleave", () => source.point(this.active));
     this.#editor.addEventListener("keydown", (event) => this.#onEditorKey(event));
     this.#editor.addEventListener("blur", () => document.hasFocus() && this.#finish(true));
@@ -88,6 +91,12 @@ export class Grid {
       h("th", { class: "number", role: "columnheader", "aria-label": "Row" }),
       ...this.source.headers(),
     );
+  }
+
+  /** Draws the headers at new widths, and keeps the active column in view. */
+  refit() {
+    this.drawHeaders();
+    this.#revealColumn();
   }
 
   draw() {
@@ -120,13 +129,17 @@ export class Grid {
     const first = Math.max(Math.min(this.#first, place.row), place.row - this.#page + 1);
     if (first !== this.#first && this.#pace > 0) this.element.scrollTop = (this.#first = first) / this.#pace;
     this.draw();
-    const [cell, view] = [this.cell(place), this.element];
+    this.#revealColumn();
+    this.table.focus({ preventScroll: true });
+  }
+
+  #revealColumn() {
+    const [cell, view] = [this.cell(this.active), this.element];
     if (cell)
       view.scrollLeft = Math.max(
         Math.min(view.scrollLeft, cell.offsetLeft - 80),
         cell.offsetLeft + cell.offsetWidth - view.clientWidth,
       );
-    this.table.focus({ preventScroll: true });
   }
 
   #onScroll() {
