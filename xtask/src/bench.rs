@@ -12,7 +12,5 @@ pub fn run(args: &[String]) -> Result {
     if name == "python" {
         shell::install_package("release")?;
     }
-    let target = shell::root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
-    let binary = target.join("release").join(format!("likeso{}", std::env::consts::EXE_SUFFIX));
-    shell::run(command(shell::python()?).arg(script).arg("--binary").arg(binary).args(rest))
+    shell::run(command(shell::python()?).arg(script).arg("--binary").arg(shell::binary("release")).args(rest))
 }

@@ -24,6 +24,12 @@ pub fn cargo() -> Command {
     command(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
+/// Where cargo puts the command, in the folder `debug` or `release`.
+pub fn binary(folder: &str) -> PathBuf {
+    let target = root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()));
+    target.join(folder).join(format!("likeso{}", std::env::consts::EXE_SUFFIX))
+}
+
 /// Shows a command and runs it. It must succeed.
 pub fn run(command: &mut Command) -> Result {
     let program = Path::new(command.get_program()).file_name().unwrap_or_default();
