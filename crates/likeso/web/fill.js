@@ -21,7 +21,9 @@ const widthFor = (texts) => Math.min(320, 28 + 7.5 * Math.max(8, ...texts.map((t
 
 /** @param {import("./api.js").Handle} file */
 export async function fillView(file) {
-  return new Fill(file, await ask("table", { file: file.id })).element;
+  const table = await ask("table", { file: file.id });
+  if (table.rows === 0) throw new Error(`${file.name} has no rows under its header.`);
+  return new Fill(file, table).element;
 }
 
 class Fill {

@@ -247,7 +247,7 @@ pub fn download(store: &Store, question: Question) -> Result<Vec<u8>> {
         What::Result => written(store, Some(&file), |output| {
             let mut table = file.table()?;
             let names: Vec<String> = question.targets.iter().map(|target| target.name.clone()).collect();
-            let reads: Vec<usize> = (0..table.columns().len()).collect();
+            let reads = filled.first().map(|filled| filled.inputs.clone()).unwrap_or_default();
             let plan = Plan::new(&mut table, &reads, &names, false)?;
             let mut rewriter = Rewriter::new(output, table.format(), &table, &plan, false)?;
             rewriter.add(&mut table, &plan, &AsShown(&filled))?;

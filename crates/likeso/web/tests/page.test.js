@@ -75,6 +75,16 @@ test("fill: one typed cell fills the column, and the download keeps the file's f
     assert.match(await downloaded(page, "Python"), /^def /m);
   }));
 
+test("fill: a column that the file has begun is finished, and its own cells can be typed over", () =>
+  withFile("Fill", "codes.csv", "code,out\nAB-12,AB\nCD-345,\nEF-6,\n", async (page) => {
+    await cell(page, /^(check)? ?EF$/);
+    assert.equal(await downloaded(page, "Table"), "code,out\nAB-12,AB\nCD-345,CD\nEF-6,EF\n");
+    await page.locator("td.given").click();
+    await enter(page, "12");
+    await cell(page, /^(check)? ?345$/);
+    assert.equal(await downloaded(page, "Table"), "code,out\nAB-12,12\nCD-345,345\nEF-6,6\n");
+  }));
+
 test("fill: a named column's rule is saved as SQL", () =>
   withFile("Fill", "codes.csv", "code\nAB-12\nCD-345\n", async (page) => {
     await page.getByLabel("Name of a new column").focus();
