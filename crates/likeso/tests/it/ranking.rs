@@ -60,3 +60,21 @@ fn training_on_a_users_tasks_changes_the_ranking() {
     sandbox.write("bad.jsonl", "{}\n{}\n");
     sandbox.run(&["train", "bad.jsonl", "--folds", "2"]).fails(2, &["bad.jsonl, line 1"]);
 }
+
+#[test]
+fn unseen_spaces_in_one_example_do_not_make_a_branch() {
+    for typed in [" March 14 ", "March\u{a0}14"] {
+        let table =
+            format!("day,paid,out\n2024-03-14,1.5,{typed}\n2024-01-22,87,January 22\n2024-02-29,2.5,\n");
+        let run = Sandbox::with("t.csv", table).run(&["fill", "t.csv", "--column", "out"]);
+        assert!(run.stderr.contains("has spaces that the others lack"), "{}", run.stderr);
+        let filled = run.ok();
+        assert!(filled.contains(typed) && filled.ends_with("2.5,February 29\n"), "{filled}");
+    }
+}
+
+#[test]
+fn padding_that_only_one_example_needs_is_learned() {
+    let sandbox = Sandbox::with("t.csv", "code,out\nab,   ab\nvwxyz,vwxyz\nabc,\n");
+    assert!(sandbox.run(&["fill", "t.csv", "--column", "out"]).ok().contains("  abc"));
+}

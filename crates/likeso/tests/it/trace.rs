@@ -147,6 +147,10 @@ fn a_for_loop_with_locals_and_a_return_is_recovered() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_compiled_routine_comes_back_through_gdb() {
+    if std::process::Command::new("gdb").arg("--version").output().is_err() {
+        assert!(std::env::var_os("CI").is_none(), "CI must have gdb");
+        return;
+    }
     let sandbox = Sandbox::new();
     tool(&sandbox, "gcc", &["-g", "-O0", &format!("{ROOT}/examples/trace/sort.c"), "-o", "sort"]);
     let record = "likeso-record insertion_sort t.jsonl items:count";

@@ -128,10 +128,15 @@ pub fn learn(
     options: &Options,
 ) -> Result<Learned> {
     validate(columns, examples, sample, options)?;
+    let tidied = typo::with_plain_spaces(examples);
     let problem = Problem::new(examples.iter().collect(), sample);
     let mut ranked = ranked::solve(&problem, options);
     let mut notes = Vec::new();
-    if let Some(found) = typo::find(&problem, ranked.as_ref(), options) {
+    let spaced = tidied.as_ref().and_then(|(odd, tidied)| {
+        let tidied = Problem::new(tidied.iter().collect(), sample);
+        typo::stray_spaces(&tidied, &examples[*odd], ranked.as_ref(), options)
+    });
+    if let Some(found) = spaced.or_else(|| typo::find(&problem, ranked.as_ref(), options)) {
         (ranked, notes) = (Some(found.ranked), found.notes);
     }
     let ranked = ranked

@@ -4,6 +4,7 @@ use super::explain::name;
 use super::problem::Problem;
 use super::ranked::{self, Ranked};
 use super::{Options, doubt};
+use crate::fill::Example;
 use crate::fill::language::{Piece, Program};
 use crate::text::{char_count, edit_distance, quoted, shape};
 
@@ -58,6 +59,35 @@ pub fn find<'a>(problem: &Problem<'a>, whole: Option<&Ranked>, options: &Options
         problem.examples.len() > 3 || doubt::verdict(&ranked, &options.weights.doubt).confidence >= 0.5;
     (ranked.cost() + SAVING <= whole_cost && is_plain && is_likely && !ranked.only_memorises())
         .then_some(Found { ranked, notes })
+}
+
+/// The examples with plain spacing, if just one result has a space at an end or a no-break space, which
+/// its typist cannot see.
+pub fn with_plain_spaces(examples: &[Example]) -> Option<(usize, Vec<Example>)> {
+    let plain = |example: &Example| example.output.trim().replace('\u{a0}', " ");
+    let mut odd = (0..examples.len()).filter(|index| plain(&examples[*index]) != examples[*index].output);
+    let filled = examples.iter().filter(|example| !example.output.is_empty()).count();
+    let index = odd.next().filter(|_| filled > 1 && odd.next().is_none())?;
+    let mut tidied = examples.to_vec();
+    tidied[index].output = plain(&examples[index]);
+    Some((index, tidied))
+}
+
+/// The rule of the tidied examples, if the odd spaces in example `odd` only cost `whole` a branch.
+pub fn stray_spaces<'a>(
+    tidied: &Problem<'a>,
+    odd: &Example,
+    whole: Option<&Ranked>,
+    options: &Options,
+) -> Option<Found<'a>> {
+    let branches = |ranked: &Ranked| {
+        if ranked.only_memorises() { usize::MAX } else { ranked.best_program().branches.len() }
+    };
+    let needed = Some(whole.map_or(usize::MAX, branches)).filter(|needed| *needed > 1)?;
+    let ranked = ranked::solve(tidied, options).filter(|ranked| branches(ranked) < needed)?;
+    let note =
+        format!("{} has spaces that the others lack. It is left as typed, and read without them.", name(odd));
+    Some(Found { ranked, notes: vec![note] })
 }
 
 /// The examples that the program misses, if they are few, nearly right, and like some that it gets right.
