@@ -147,7 +147,14 @@ fn branches_and_arguments() {
             ],
         ),
         (2, &["elephant ¦ 3 → ele", "giraffe ¦ 5 → giraf", "otter ¦ 1 → o"]),
-        (2, &["red fox den ¦ fox → den", "a tall oak tree ¦ tall → oak tree", "up and away ¦ up → and away"]),
+        (
+            2,
+            &[
+                "red fox den ¦ fox → den",
+                "a very tall oak tree ¦ tall → oak tree",
+                "up and away ¦ up → and away",
+            ],
+        ),
         (1, &["5 Mar 2021 → 2021-03-05", "2020-01-31 → 2020-01-31", "17 Jun 2019 → 2019-06-17"]),
     ]);
 }

@@ -169,10 +169,12 @@ impl<'a> Builder<'a> {
 
     /// Whether the list gives one example's result to every row that its tests have not memorised.
     fn spreads_an_example(&self, list: &List) -> bool {
-        let Some(((None, last, taken), earlier)) = list.branches.split_last() else { return false };
+        let Some(((guard, last, taken), earlier)) = list.branches.split_last() else { return false };
         let is_constant = |body: &usize| is_constant(self.bodies[*body].path);
-        let inputs: BTreeSet<&Vec<&str>> =
-            members(taken & self.rows.examples()).map(|row| &self.rows.cells[row]).collect();
+        let is_lone = |taken: &Mask| {
+            let inputs = members(taken & self.rows.examples()).map(|row| &self.rows.cells[row]);
+            inputs.collect::<BTreeSet<_>>().len() == 1
+        };
         // Such a test takes no row but those that repeat an example.
         let is_memorised = |(guard, _, taken): &(Option<usize>, usize, Mask)| {
             let repeats = |row: usize| {
@@ -181,8 +183,17 @@ impl<'a> Builder<'a> {
             guard.is_some_and(|guard| self.guards[guard].features.get(F::TestBlank) == 0.0)
                 && members(*taken).all(repeats)
         };
+        // Some such test tells any few examples apart, so it is no evidence of a rule.
+        let is_arbitrary = |guard: usize| {
+            let loose = [F::TestNegated, F::TestCharacter, F::TestLength, F::TestShape, F::TestCount];
+            loose.into_iter().any(|feature| self.guards[guard].features.get(feature) > 0.0)
+        };
         let is_table = earlier.len() > 1 && earlier.iter().all(|(_, body, _)| is_constant(body));
-        is_constant(last) && inputs.len() == 1 && (is_table || earlier.iter().all(is_memorised))
+        let is_guessed = is_table
+            && list.branches.iter().all(|(_, _, taken)| is_lone(taken))
+            && list.branches.iter().any(|branch| branch.0.is_some_and(is_arbitrary) && !is_memorised(branch));
+        let is_left_open = guard.is_none() && (is_table || earlier.iter().all(is_memorised));
+        is_constant(last) && is_lone(taken) && (is_guessed || is_left_open)
     }
 
     fn draft(&self, list: &List) -> Draft {

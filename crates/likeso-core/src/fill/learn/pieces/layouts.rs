@@ -185,15 +185,19 @@ fn spellings(moment: Moment, output: &str) -> Vec<(Part, String)> {
         if part.push(&moment, &mut text).is_none() || !output.contains(&text) {
             continue;
         }
-        if let Part::Name(names, _) = &part {
+        if let Part::Name(names, case) = &part {
             // Of the languages that share a name, a few will do, and English alone if it is among them.
+            // One that writes the name in this letter case rules out those that do not.
             let twins = || {
                 found.iter().filter_map(|(known, spelled)| {
-                    if let Part::Name(other, _) = known { (*spelled == text).then_some(other) } else { None }
+                    let Part::Name(other, case) = known else { return None };
+                    (*spelled == text).then_some((other, case))
                 })
             };
-            let is_twin = |other: &Names| {
-                other.words() == names.words() || (other.language() == "en" && names.language() != "en")
+            let is_twin = |(other, other_case): (&Names, &Option<Case>)| {
+                other.words() == names.words()
+                    || (other_case.is_none() && case.is_some())
+                    || (other.language() == "en" && names.language() != "en")
             };
             if twins().any(is_twin)
                 || twins().count() >= 4
