@@ -188,12 +188,16 @@ impl<'a> Builder<'a> {
             let loose = [F::TestNegated, F::TestCharacter, F::TestLength, F::TestShape, F::TestCount];
             loose.into_iter().any(|feature| self.guards[guard].features.get(feature) > 0.0)
         };
-        let is_table = earlier.len() > 1 && earlier.iter().all(|(_, body, _)| is_constant(body));
+        // A constant with a letter or two swapped for the input's is a constant in disguise.
+        let is_recited = |body: &usize| {
+            is_constant(body) || self.bodies[*body].path.programs[0].1.get(F::ConstantCutsOutput) > 0.0
+        };
+        let is_table = earlier.len() > 1 && list.branches.iter().all(|(_, body, _)| is_recited(body));
         let is_guessed = is_table
             && list.branches.iter().all(|(_, _, taken)| is_lone(taken))
             && list.branches.iter().any(|branch| branch.0.is_some_and(is_arbitrary) && !is_memorised(branch));
         let is_left_open = guard.is_none() && (is_table || earlier.iter().all(is_memorised));
-        is_constant(last) && is_lone(taken) && (is_guessed || is_left_open)
+        (is_table || is_constant(last)) && is_lone(taken) && (is_guessed || is_left_open)
     }
 
     fn draft(&self, list: &List) -> Draft {
