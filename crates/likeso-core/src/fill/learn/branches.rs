@@ -171,6 +171,11 @@ impl<'a> Builder<'a> {
     fn spreads_an_example(&self, list: &List) -> bool {
         let Some(((guard, last, taken), earlier)) = list.branches.split_last() else { return false };
         let is_constant = |body: &usize| is_constant(self.bodies[*body].path);
+        // A body is as good as constant if it gives every example's input one result, such as their length.
+        let results = &self.bodies[*last].path.results;
+        let is_flat =
+            members(self.rows.examples()).map(|row| results.get(row)).collect::<BTreeSet<_>>().len() == 1
+                && earlier.iter().all(|(_, body, _)| is_constant(body));
         let is_lone = |taken: &Mask| {
             let inputs = members(taken & self.rows.examples()).map(|row| &self.rows.cells[row]);
             inputs.collect::<BTreeSet<_>>().len() == 1
@@ -197,7 +202,7 @@ impl<'a> Builder<'a> {
             && list.branches.iter().all(|(_, _, taken)| is_lone(taken))
             && list.branches.iter().any(|branch| branch.0.is_some_and(is_arbitrary) && !is_memorised(branch));
         let is_left_open = guard.is_none() && (is_table || earlier.iter().all(is_memorised));
-        (is_table || is_constant(last)) && is_lone(taken) && (is_guessed || is_left_open)
+        (is_table || is_flat || is_constant(last)) && is_lone(taken) && (is_guessed || is_left_open)
     }
 
     fn draft(&self, list: &List) -> Draft {
