@@ -77,6 +77,9 @@ impl Words<'_> {
             Step::Replace { token: Token::Run(Class::NonDigit), with } if with.is_empty() => {
                 format!("digits of {text}")
             }
+            Step::Replace { token: Token::Run(Class::NonAlnum), with } if with.is_empty() => {
+                format!("letters and digits of {text}")
+            }
             Step::Replace { token, with } if with.is_empty() => {
                 format!("{text} without any {}", token.noun())
             }
@@ -88,6 +91,7 @@ impl Words<'_> {
                 let side = if *after { "behind" } else { "in front" };
                 format!("{text} padded {side} with {} to {width} characters", quoted(&with.to_string()))
             }
+            Step::Mask(mask) => format!("{text} laid out as {}", quoted(mask)),
             Step::EnsurePrefix(prefix) => {
                 format!("{text} with {} in front where it is missing", quoted(prefix))
             }

@@ -108,6 +108,8 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "is_default")]
         after: bool,
     },
+    /// Puts the text's characters in the places of the `#`s. It fails unless there are just as many.
+    Mask(String),
     /// Adds this prefix unless it is there.
     EnsurePrefix(String),
     /// Adds this suffix unless it is there.

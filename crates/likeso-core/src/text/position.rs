@@ -190,6 +190,14 @@ fn pick(boundary: &Boundary, text: &str, window: Range<usize>, nth: i32) -> Opti
 }
 
 impl Selector {
+    /// The whole text, without the spaces at its ends.
+    pub const TRIM: Selector = Selector::Between {
+        start: Position::Edge,
+        end: Position::Edge,
+        anchor: Anchor::Text,
+        keep_spaces: false,
+    };
+
     /// The first `count` characters, or the last if negative.
     pub fn chars(count: i32) -> Selector {
         let (start, end) = if count < 0 {

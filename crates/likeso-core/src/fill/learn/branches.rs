@@ -152,6 +152,12 @@ impl<'a> Builder<'a> {
         own.flag(F::LastBranchTested, guard.is_some() && is_last);
         own.flag(F::BranchOfOneExample, (taken & rows.examples()).count_ones() == 1);
         let Body { path, cost: body_cost, odd } = &self.bodies[body];
+        let values = |body: usize| {
+            self.bodies[body].path.programs[0].0.iter().filter(|piece| matches!(piece, Piece::Value(_)))
+        };
+        let is_shared =
+            |piece: &Piece| list.branches.iter().any(|(_, other, _)| values(*other).any(|own| own == piece));
+        own.flag(F::BranchesShare, values(body).any(is_shared));
         let unfilled = (taken & !path.results.works) | if is_last { left } else { 0 };
         let data_cost = 3.0 * rows.share(unfilled) + 1.5 * rows.share(taken & odd);
         let total = list.cost

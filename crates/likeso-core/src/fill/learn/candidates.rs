@@ -7,7 +7,7 @@ use super::outputs::Shown;
 use super::rows::{Results, Rows, has, members};
 use crate::fill::language::{Branch, Program, Test};
 use crate::fill::run::Evaluator;
-use crate::rank::{Behaviour, Features};
+use crate::rank::{Behaviour, Features, Model};
 
 const MOST_PROGRAMS: usize = 3;
 
@@ -108,7 +108,28 @@ pub fn merge(rows: &Rows, mut drafts: Vec<Draft>, most: usize) -> Vec<Candidate>
             }
         }
     }
+    add_dissent(rows, &mut candidates);
     candidates
+}
+
+/// A behaviour is likelier if on each row it has many of the others on its side.
+fn add_dissent(rows: &Rows, candidates: &mut [Candidate]) {
+    let votes = Model::hand_set(F::TABLE).choose(candidates.iter().map(|candidate| &candidate.behaviour));
+    let mut dissent = vec![0.0; candidates.len()];
+    let mut tally: FxHashMap<&str, f64> = FxHashMap::default();
+    for row in members(rows.others()) {
+        tally.clear();
+        for (candidate, vote) in candidates.iter().zip(&votes.probabilities) {
+            *tally.entry(candidate.results.text(row)).or_default() += vote;
+        }
+        for (candidate, sum) in candidates.iter().zip(&mut dissent) {
+            *sum += rows.weight(row) * (1.0 - tally[candidate.results.text(row)] as f32);
+        }
+    }
+    candidates
+        .iter_mut()
+        .zip(dissent)
+        .for_each(|(candidate, sum)| candidate.behaviour.shared.add(F::Dissent, sum));
 }
 
 impl Candidate {

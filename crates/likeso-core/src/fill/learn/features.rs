@@ -36,6 +36,10 @@ crate::feature_table! {
             UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUpper: 0.0, UnseenTitle: 0.0, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
             Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
             ReplaceByText: 1.5, ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
+            Mask: 1.6, MaskOfLast: 0.4, MaskOfFirst: 1.0, MaskOfEndUnseen: 0.2, MaskOfLetters: 0.8, MaskUnseen: 1.0, MaskOfPoint: 2.0,
+            ReplaceBrackets: 0.3,
+            /// A step that changes nothing in the example is one that another piece has too.
+            CaseLikeSibling: -1.0, NumberLikeSibling: -1.0, PadLikeSibling: -2.2,
             List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 2.6, ListOfChunks: 0.6,
             ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
@@ -65,10 +69,10 @@ crate::feature_table! {
             TimeRoundHalfHour: -0.1, TimeRange: 0.0, TimeRangeOrigin: 0.5, DateShift: 3.2, DateSnap: 2.0,
             // Branches.
             Branch: 2.0, Fallback: 0.2, KeepIfDone: 0.3, KeepOtherwise: 0.8, EmptyBranch: -1.0, ConstantBranch: 0.0,
-            LastBranchTested: 0.5, Answer: 2.5,
+            OptionalColumns: 0.2, ColumnUnseen: 1.0, BranchesShare: -0.8, LastBranchTested: 0.5, Answer: 2.5,
             TestBlank: 0.0, TestSymbol: 0.5, TestClass: 0.6, TestWord: 1.0, TestEquals: 1.0, TestShape: 1.3,
             TestCharacter: 1.5, TestCount: 1.2, TestLength: 1.6, TestBelow: 1.5, TestNegative: 0.5, TestColumns: 0.8,
-            TestAtEdge: 0.1, TestNegated: 0.2,
+            TestDigits: 1.0, TestAtEdge: 0.1, TestNegated: 0.2,
         }
         Trace {
             /// Two pieces read some of the same text.
@@ -91,6 +95,12 @@ crate::feature_table! {
             /// Each is a share of the rows that are not examples.
             CutsAtoms: 3.0, ContextDiffers: 1.0, ContextDiffersAny: 0.0, CountVaries: 0.3, CountVariesInner: 0.6,
             PartOutlineDiffers: 0.8,
+            /// What is left on each side of the part has another outline, or more or fewer kinds of character.
+            RestOutlineDiffers: 0.3, RestHasMore: 0.6, RestHasLess: 0.3,
+            /// A word that recurs down the column stands beside the example's part, but elsewhere in the row.
+            LandmarkMissed: 1.0,
+            /// The row has a part although it lacks that word, before the part or after it.
+            KeyAbsent: 0.7, SequelAbsent: 0.2,
             /// The token occurs once in the example.
             OnlyMatch: -0.15,
             /// The log of the number of selectors that agree.
@@ -103,6 +113,10 @@ crate::feature_table! {
             CaseRepairs: -1.0, CaseChangesMixed: 0.5,
             /// The cells are also in uneven case outside the part.
             CaseIsUneven: -0.5,
+            /// The rows that a test takes, or those that it leaves, are few.
+            TestLopsided: 0.3,
+            /// The share of rows that have either the test's word or, in its stead, another example's.
+            TestOfAlternatives: -1.2,
             Misrouted: 4.0, TestOnlyOnExamples: 1.0, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
         }
         Output {
@@ -115,6 +129,11 @@ crate::feature_table! {
             /// The same again where the examples' results are numbers, or words, in which variety means something else.
             NumberShapeDiffers: 0.0, NumberWidthDiffers: 0.0, NumberLessVaried: 0.0, NumberSameAsInput: 0.0,
             WordsShapeDiffers: 0.0, WordsOutlineDiffers: 0.0, WordsLengthSpread: 0.0, WordsOneWidth: 0.0,
+            /// A row's result does with its letters and digits what no example's does.
+            LosesDigits: 0.5, LosesLetters: 0.5, DropsNothing: 0.2, Invents: 0.5, DropsOtherwise: 0.0, AddsOtherwise: 0.0,
+            DroppedSpread: 0.0, UnfilledOnLikeInput: 0.5,
+            /// How seldom the frontier's other behaviours give the same result, row by row.
+            Dissent: 0.0,
             /// Every result is just its input, which nobody needs a rule for.
             DoesNothing: 3.5,
             SameAsExample: 0.5, LessVaried: 0.5, SameAsInput: 0.3, LengthSpread: 0.5, MostLengthSpread: 0.0,

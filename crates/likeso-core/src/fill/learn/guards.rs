@@ -43,8 +43,27 @@ pub fn all(rows: &Rows) -> Vec<Guard> {
     }
 
     let (mut evaluator, mut guards) = (Evaluator::default(), Vec::new());
-    for (test, features) in tests {
-        let holds = rows.mask(|row| evaluator.holds(&test, rows.row(row)));
+    let holders: Vec<Mask> =
+        tests.iter().map(|(test, _)| rows.mask(|row| evaluator.holds(test, rows.row(row)))).collect();
+    let is_word = |features: &Features| features.get(F::TestWord) + features.get(F::TestEquals) > 0.0;
+    let words: Vec<Mask> = tests
+        .iter()
+        .zip(&holders)
+        .filter(|((_, features), _)| is_word(features))
+        .map(|(_, holds)| *holds)
+        .collect();
+    for ((test, mut features), holds) in tests.into_iter().zip(holders) {
+        let share = rows.share(holds);
+        features.add(F::TestLopsided, -libm::logf(2.0 * share.min(1.0 - share).max(0.03)));
+        if is_word(&features) {
+            let alternatives =
+                words.iter().filter(|other| *other & holds == 0).map(|other| rows.share(*other));
+            let other = alternatives.fold(0.0, f32::max);
+            features.add(
+                F::TestOfAlternatives,
+                if share.min(other) > 0.0 { (share + other) * (share + other) } else { 0.0 },
+            );
+        }
         let negated = (
             Test::Not(Box::new(test.clone())),
             features.clone().with(F::TestNegated, 1.0),
@@ -70,7 +89,9 @@ pub fn all(rows: &Rows) -> Vec<Guard> {
 fn content_tests(column: usize, cells: &[&str], tests: &mut Vec<(Test, Features)>) {
     let mut has = |value: &Value, places: &[Place], token: Token, feature: F| {
         for place in places {
+            let is_number = matches!(&token, Token::Keyword(word) if Class::Digit.is_at(word, 0));
             let features = Features::of(feature)
+                .with(F::TestDigits, f32::from(is_number))
                 .with(F::TestAtEdge, f32::from(matches!(place, Place::Start | Place::End)));
             tests.push((Test::Has(value.clone(), *place, token.clone()), features));
         }

@@ -3,10 +3,12 @@
 
 mod branches;
 mod candidates;
+mod content;
 mod doubt;
 mod explain;
 mod features;
 mod guards;
+mod optional;
 mod outputs;
 mod paths;
 mod pieces;
@@ -16,6 +18,7 @@ mod ranked;
 mod rows;
 mod search;
 mod select;
+mod siblings;
 mod trace;
 pub mod training;
 mod typo;

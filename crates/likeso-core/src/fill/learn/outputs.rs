@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::content::Content;
 use super::features::F;
 use super::rows::{Mask, Results, Rows, has, members};
 use crate::profile::{Describer, PatternToken};
@@ -103,6 +104,7 @@ pub struct Shown {
     looks: Vec<Look>,
     /// The rows whose inputs have the shapes of some example's.
     like_inputs: Mask,
+    content: Content,
 }
 
 impl Shown {
@@ -112,7 +114,7 @@ impl Shown {
         };
         let shown: Vec<Vec<u64>> = members(rows.examples()).map(keys).collect();
         let looks = rows.outputs.iter().map(|output| Look::of(output)).collect();
-        Shown { looks, like_inputs: rows.mask(|row| shown.contains(&keys(row))) }
+        Shown { looks, like_inputs: rows.mask(|row| shown.contains(&keys(row))), content: Content::new(rows) }
     }
 
     /// How the results for these rows differ from all the examples'.
@@ -155,7 +157,7 @@ impl Shown {
     pub fn features(&self, rows: &Rows, results: &Results, columns: &[usize]) -> Features {
         let among = rows.others() & !rows.blank(columns);
         let odd = self.oddities(rows, results, among);
-        let mut features = Features::default();
+        let mut features = self.content.features(rows, results, among & results.works);
         let shares = [
             (odd.unfilled, F::Unfilled, Some(F::AnyUnfilled)),
             (odd.empty, F::Empty, Some(F::AnyEmpty)),
@@ -164,6 +166,7 @@ impl Shown {
             (odd.more_decimals, F::DecimalsMore, None),
             (odd.fewer_decimals, F::DecimalsFewer, None),
             (odd.shape & self.like_inputs, F::DiffersOnLikeInput, None),
+            ((odd.unfilled | odd.empty) & self.like_inputs, F::UnfilledOnLikeInput, None),
             (odd.outline, F::OutlineDiffers, Some(F::AnyOutlineDiffers)),
             (odd.width, F::WidthDiffers, None),
             (odd.case, F::CaseDiffers, None),

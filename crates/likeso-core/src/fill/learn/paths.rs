@@ -15,6 +15,7 @@ use smallvec::SmallVec;
 use super::features::{F, cost};
 use super::pieces::Edge;
 use super::rows::{Goal, Results, Rows, members};
+use super::siblings::Treatment;
 use super::trace::{Constants, Read, Tracer};
 use crate::fill::language::Piece;
 use crate::rank::Features;
@@ -78,6 +79,7 @@ struct Graph<'a> {
     /// In topological order, with the end last.
     states: Vec<(Offsets, Vec<Move>)>,
     reads: Vec<OnceCell<Option<Read>>>,
+    treatments: Vec<Treatment>,
     hashes: Vec<OnceCell<Vec<Option<Rolling>>>>,
 }
 
@@ -91,6 +93,7 @@ pub fn search(rows: &Rows, goal: Goal, edges: &[Edge], most: usize) -> Vec<Path>
         tracer: Tracer::new(rows, goal.anchor()),
         states: Vec::new(),
         reads: vec![OnceCell::new(); edges.len()],
+        treatments: edges.iter().map(Treatment::of).collect(),
         hashes: vec![OnceCell::new(); edges.len()],
     };
     if !graph.explore(goal) {
@@ -172,11 +175,16 @@ impl Graph<'_> {
         let earlier =
             std::iter::successors(Some(before), |partial| partial.last.as_ref().map(|(_, rest)| &**rest));
         let earlier = earlier.filter_map(|partial| match partial.last {
-            Some((Label::Edge(edge), _)) => Some((self.read(edge)?, self.offset(partial.state))),
+            Some((Label::Edge(edge), _)) => Some((edge, self.offset(partial.state))),
             _ => None,
         });
+        let alike = self.treatments[edge].after(earlier.clone().map(|(edge, _)| self.treatments[edge]));
+        let reads = earlier.filter_map(|(edge, stopped)| Some((self.read(edge)?, stopped)));
         let follows_value = matches!(before.last, Some((Label::Edge(_), _)));
-        self.tracer.step(self.read(edge), self.offset(before.state)..self.offset(to), follows_value, earlier)
+        let written = self.offset(before.state)..self.offset(to);
+        let mut features = self.tracer.step(self.read(edge), written, follows_value, reads);
+        features.extend(&alike);
+        features
     }
 
     /// The cheapest behaviours that reach the end, each as its cheapest few paths.

@@ -7,7 +7,7 @@ use super::guards::{self, Guard};
 use super::paths::{self, Path};
 use super::rows::{Budget, Goal, Mask, Results, Rows, members};
 use super::select::View;
-use super::{branches, pieces, variants};
+use super::{branches, optional, pieces, variants};
 use crate::fill::language::Program;
 use crate::rank::Features;
 
@@ -77,6 +77,7 @@ impl<'a> Search<'a> {
             drafts
                 .extend(candidates::keep_fitting(rows, branches::search(rows, &paths, self.guards(), most)));
         }
+        drafts.extend(candidates::keep_fitting(rows, optional::drafts(rows, &paths)));
         candidates::merge(rows, drafts, most)
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::features::F;
-use super::rows::{Goal, Rows, fold};
+use super::rows::{Goal, Rows, fold, members};
 use crate::fill::language::{Source, Value};
 use crate::rank::Features;
 use crate::text::{Class, Token, atoms, is_atom_edge};
@@ -114,25 +114,11 @@ impl<'a> Constants<'a> {
             let class = Class::of(output[range.clone()].chars().next().unwrap_or(' '));
             let word = Token::Keyword(fold(&output[range.clone()]));
             let holds = |row: usize| word.nth(&inputs[row], 1).is_some();
-            let in_input = matches!(class, Class::Letter | Class::Digit) && holds(goal.anchor());
-            let (text, input) = (fold(&output[range.clone()]), &inputs[goal.anchor()]);
-            let is_fragment = !in_input
-                && match class {
-                    Class::Letter => {
-                        input.match_indices(&text).any(|(at, _)| !Class::Letter.is_before(input, at))
-                    }
-                    Class::Digit => {
-                        let is_year =
-                            text.len() == 4 && Token::Keyword(text[2..].to_owned()).nth(input, 1).is_some();
-                        is_year
-                            || input.contains(
-                                Some(text.trim_start_matches('0'))
-                                    .filter(|rest| !rest.is_empty())
-                                    .unwrap_or(&text),
-                            )
-                    }
-                    _ => false,
-                };
+            // What one of the examples lacks in its input cannot have been copied.
+            let in_input = matches!(class, Class::Letter | Class::Digit) && members(goal.fit).all(holds);
+            let text = fold(&output[range.clone()]);
+            let is_fragment =
+                !in_input && members(goal.fit).all(|row| is_fragment(&text, class, &inputs[row]));
             Atom {
                 range,
                 class,
@@ -141,11 +127,8 @@ impl<'a> Constants<'a> {
                 in_most_inputs: in_input && rows.share(rows.mask(holds)) > 0.8,
             }
         });
-        Constants {
-            output,
-            atoms: atoms.collect(),
-            discount: if goal.fit.count_ones() > 1 { 0.5 } else { 1.0 },
-        }
+        let discount = if goal.fit.count_ones() > 1 { 0.5 } else { 1.0 };
+        Constants { output, atoms: atoms.collect(), discount }
     }
 
     pub fn features(&self, span: Range<usize>) -> Features {
@@ -174,16 +157,33 @@ impl<'a> Constants<'a> {
             (F::ConstantWords, words),
             (F::ConstantNumbers, numbers),
             (F::ConstantSymbols, symbols),
+            (F::ConstantCutsOutput, cuts),
+            (F::OnlyConstant, f32::from(span.len() == self.output.len())),
+        ];
+        let from_input = [
             (F::ConstantInInput, copied),
             (F::ConstantIsPrefix, prefixes),
             (F::ConstantDigitsInInput, digits),
             (F::ConstantInInputChars, copied_chars),
             (F::ConstantInAllInputs, common),
-            (F::ConstantCutsOutput, cuts),
-            (F::OnlyConstant, f32::from(span.len() == self.output.len())),
         ];
-        scaled.into_iter().fold(Features::of(F::Constant), |features, (feature, value)| {
-            features.with(feature, value * self.discount)
-        })
+        let all =
+            scaled.into_iter().map(|(feature, value)| (feature, value * self.discount)).chain(from_input);
+        all.fold(Features::of(F::Constant), |features, (feature, value)| features.with(feature, value))
+    }
+}
+
+/// Whether the text begins a word of the input, or stands in one of its numbers.
+fn is_fragment(text: &str, class: Class, input: &str) -> bool {
+    match class {
+        Class::Letter => input.match_indices(text).any(|(at, _)| !Class::Letter.is_before(input, at)),
+        Class::Digit => {
+            let is_year = text.len() == 4 && Token::Keyword(text[2..].to_owned()).nth(input, 1).is_some();
+            is_year
+                || input.contains(
+                    Some(text.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or(text),
+                )
+        }
+        _ => false,
     }
 }

@@ -63,8 +63,10 @@ fn kept(rows: &Rows, pieces: &[Piece], column: usize) -> Vec<(Program, F)> {
     let mut found = Vec::new();
     // A bare word or number looks like too many things.
     let is_telling = shape::of(output).chars().any(|c| Class::Symbol.has(c));
-    let tokens = [Token::Shape(shape::of(output)), Token::ExactShape(shape::exact(output))];
-    for token in tokens.into_iter().filter(|_| is_telling && output.len() <= 60) {
+    let shapes = [Token::Shape(shape::of(output)), Token::ExactShape(shape::exact(output))];
+    let kinds =
+        [Token::Email, Token::Url].into_iter().filter(|kind| kind.nth(output, 1) == Some(0..output.len()));
+    for token in shapes.into_iter().chain(kinds).filter(|_| is_telling && output.len() <= 60) {
         let test = Test::Has(Value::column(column), Place::Whole, token);
         found.push((
             Program { branches: vec![branch(Some(test), &cell), branch(None, pieces)] },

@@ -155,6 +155,13 @@ impl Evaluator {
             }
             Step::Each(list) => self.join(text, list.items.matches(text), list, row, out)?,
             Step::Pad { width, with, after } => pad(text, (*width).into(), *with, *after, out),
+            Step::Mask(mask) => {
+                let mut chars = text.chars();
+                for place in mask.chars() {
+                    out.push(if place == '#' { chars.next()? } else { place });
+                }
+                return chars.next().is_none().then_some(());
+            }
             Step::EnsurePrefix(prefix) => {
                 out.extend([if text.starts_with(prefix) { "" } else { prefix }, text])
             }

@@ -276,6 +276,13 @@ def _replace(token: _Token, text: str, new: Callable[[str], str]) -> str:
     return "".join(parts) + text[at:]
 
 
+def _mask(mask: str, text: str) -> str:
+    if len(text) != mask.count("#"):
+        raise LookupError(text)
+    characters = iter(text)
+    return "".join(next(characters) if place == "#" else place for place in mask)
+
+
 def _padding(text: str, width: int, fill: str) -> str:
     return fill * (width - len(_all(_CHARACTER, text)))
 

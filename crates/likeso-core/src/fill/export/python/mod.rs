@@ -106,6 +106,7 @@ impl Writer {
             }
             Step::Each(list) => self.list(list, text)?,
             Step::Pad { width, with, after } => padded(text, &width.to_string(), *with, *after),
+            Step::Mask(mask) => format!("_mask({}, {text})", literal(mask)),
             Step::EnsurePrefix(prefix) => format!("({0} + {text}.removeprefix({0}))", literal(prefix)),
             Step::EnsureSuffix(suffix) => format!("({text}.removesuffix({0}) + {0})", literal(suffix)),
             Step::Count(counted) => format!("str(len(_spans({}, {text})))", token(counted)?),

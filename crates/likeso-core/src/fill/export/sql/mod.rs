@@ -82,6 +82,7 @@ impl Writer<'_> {
                 );
                 Ok(if *after { format!("{text} || {padding}") } else { format!("{padding} || {text}") })
             }),
+            Step::Mask(mask) => scope.with(text, |text| Ok(masked(mask, text))),
             Step::EnsurePrefix(prefix) => scope.with(text, |text| {
                 Ok(format!(
                     "CASE WHEN starts_with({text}, {0}) THEN '' ELSE {0} END || {text}",
@@ -198,4 +199,21 @@ impl Writer<'_> {
         };
         Ok(format!("coalesce({code}, false)"))
     }
+}
+
+fn masked(mask: &str, text: &str) -> String {
+    let (mut parts, mut taken) = (vec![literal("")], 0);
+    let places: Vec<char> = mask.chars().collect();
+    for run in places.chunk_by(|a, b| (*a == '#') == (*b == '#')) {
+        if run[0] == '#' {
+            parts.push(format!("{text}[{}:{}]", taken + 1, taken + run.len()));
+            taken += run.len();
+        } else {
+            parts.push(literal(&run.iter().collect::<String>()));
+        }
+    }
+    format!(
+        "CASE WHEN length({text}) = {taken} THEN {} END",
+        parts[usize::from(parts.len() > 1)..].join(" || ")
+    )
 }

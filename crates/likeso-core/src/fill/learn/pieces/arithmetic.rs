@@ -44,6 +44,14 @@ impl Operands {
         Operands { numbers, days, minutes: moments(pool, views, Style::Time, Field::TotalMinutes) }
     }
 
+    /// Times as numbers of minutes, which a result may give in decimal hours.
+    pub fn durations(&self) -> impl Iterator<Item = Reader> {
+        self.minutes.iter().map(|reader| Reader {
+            features: reader.features.clone().with(F::Number, 1.0).with(F::DateRareField, 1.0),
+            ..reader.clone()
+        })
+    }
+
     /// The results that come near a number in the example's result, perhaps as a percentage or in hours.
     pub fn results_near(&self, example: usize, targets: &[Target]) -> Vec<Reader> {
         let is_near = |result: Decimal| {

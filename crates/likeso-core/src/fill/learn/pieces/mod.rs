@@ -6,6 +6,7 @@ mod copies;
 mod dates;
 mod layouts;
 mod lists;
+mod masks;
 mod number_steps;
 mod numbers;
 mod pool;
@@ -112,6 +113,9 @@ pub fn propose<'a>(
                 regions.truncate(1);
             } else {
                 rewrites::propose(&mut pool, view, example, &regions);
+            }
+            if is_plain(&view) {
+                masks::propose(&mut pool, view, example, &regions);
             }
             lists::propose(&mut pool, view, example, &regions);
         }

@@ -171,7 +171,7 @@ fn scalings(number: Decimal, target: &Target, allow_any_factor: bool) -> Vec<(Nu
     if !allow_any_factor || number == target.value {
         return all;
     }
-    if let Some(plus) = target.value.checked_sub(number) {
+    if let Some(plus) = target.value.checked_sub(number).filter(|plus| is_short(*plus)) {
         let features = Features::of(F::Offset).with(F::OffsetByOne, f32::from(plus.abs() == Decimal::ONE));
         all.push((NumberStep { plus: Some(plus.normalize()), ..plain() }, features));
     }

@@ -55,6 +55,9 @@ pub fn propose<'a>(pool: &mut Pool<'a>, views: &[&'a View<'a>], examples: &[usiz
     }
 
     let operands = Operands::new(pool, views, readers);
+    for reader in operands.durations() {
+        offer_steps(pool, &reader, examples, &targets, false);
+    }
     for reader in operands.results_near(examples[0], &targets[0]) {
         offer_steps(pool, &reader, examples, &targets, false);
     }

@@ -185,7 +185,7 @@ impl<'a> Pool<'a> {
         if let Some(results) = plain.as_ref().filter(|_| tidy) {
             self.tidy(base, steps, features, results);
         }
-        if made == wanted && (!tidy || plain.is_none()) {
+        if made == wanted && (!tidy || plain.is_none() || !made.contains(|c| Class::Letter.has(c))) {
             return;
         }
         // Of the cases that give the same results, the first in the list is the simplest.

@@ -27,8 +27,8 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                 |token: &Token| view.texts.iter().filter(|text| token.nth(text, 1).is_some()).count() > 1;
             plans.extend(substitutions(part, output, recurs));
         }
-        for (step, mut features) in plans {
-            let steps = [step];
+        let plans = plans.into_iter().map(|(step, features)| (vec![step], features));
+        for (steps, mut features) in plans.chain(without_brackets(part)) {
             let Some(made) =
                 pool.run(part, &steps, example).filter(|made| made != part && !made.trim().is_empty())
             else {
@@ -47,7 +47,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
             {
                 continue;
             }
-            if matches!(steps, [Step::Case(_)])
+            if matches!(steps[..], [Step::Case(_)])
                 && (made != output[at..at + made.len()] || !made.contains(|c| Class::Letter.has(c)))
             {
                 continue;
@@ -73,6 +73,9 @@ fn replacement(part: &str, token: Token, with: &str, kind: Option<F>) -> (Step, 
     features.flag(F::ReplaceOnce, token.matches(part).nth(1).is_none());
     features.flag(F::ReplaceByNothing, with.is_empty());
     features.flag(F::ReplaceByText, with.contains(|c| Class::Alnum.has(c)));
+    let is_copied =
+        |word: &Range<usize>| Token::Keyword(with[word.clone()].to_owned()).nth(part, 1).is_some();
+    features.add(F::ConstantInInput, Token::Run(Class::Alnum).matches(with).filter(is_copied).count() as f32);
     (Step::replace(token, with), features)
 }
 
@@ -120,6 +123,22 @@ fn library(part: &str, output: &str) -> Vec<(Step, Features)> {
     plans
 }
 
+/// Ways to drop whatever stands in brackets, such as remarks or markup, with the brackets.
+fn without_brackets(part: &str) -> Vec<(Vec<Step>, Features)> {
+    let mut plans = Vec::new();
+    for (open, close) in [('(', ')'), ('[', ']'), ('<', '>')] {
+        let inside = Token::Inside(open, close);
+        for lead in ["", " "].into_iter().filter(|_| inside.nth(part, 1).is_some()) {
+            let (empty, features) = replacement(part, inside.clone(), "", Some(F::ReplaceBrackets));
+            plans.push((
+                vec![empty, Step::replace(Token::Literal(format!("{lead}{open}{close}")), "")],
+                features,
+            ));
+        }
+    }
+    plans
+}
+
 /// Replacements of one word or letter by another text, solved from the whole result.
 fn substitutions(part: &str, output: &str, recurs: impl Fn(&Token) -> bool) -> Vec<(Step, Features)> {
     let kinds = [Token::Run(Class::Alnum), Token::Run(Class::NonSpace)];
@@ -136,8 +155,10 @@ fn substitutions(part: &str, output: &str, recurs: impl Fn(&Token) -> bool) -> V
         let kept = part.len() - matches.iter().map(Range::len).sum::<usize>();
         let (Some(first), Some(added)) = (matches.first(), output.len().checked_sub(kept)) else { continue };
         let with = output.get(first.start..first.start + added / matches.len());
-        let Some(with) =
-            with.filter(|_| kept > 0 && recurs(&token) && output.starts_with(&part[..first.start]))
+        // Digits are data, even where a few rows happen to share them.
+        let is_word = part[first.clone()].contains(|c| !Class::Digit.has(c)) || first.len() == 1;
+        let Some(with) = with
+            .filter(|_| kept > 0 && is_word && recurs(&token) && output.starts_with(&part[..first.start]))
         else {
             continue;
         };

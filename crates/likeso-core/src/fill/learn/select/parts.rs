@@ -6,14 +6,12 @@ use std::ops::Range;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ends::{End, Ends, Placed, Side, counting, pick};
+use super::fit::Fit;
 use super::view::View;
 use crate::fill::learn::features::{F, add_nth, cost, match_feature};
-use crate::fill::learn::rows::{Budget, Goal, Mask, Rows, members};
+use crate::fill::learn::rows::{Budget, Goal, Rows, members};
 use crate::rank::Features;
-use crate::text::{
-    Anchor, Class, Position, Selector, Token, char_after, char_before, char_count, is_atom_edge, shape,
-    trim_range,
-};
+use crate::text::{Anchor, Class, Position, Selector, Token, char_count, is_atom_edge, shape, trim_range};
 
 /// A selector, or none for the whole cell, with the part that it gives in each row.
 #[derive(Debug, Clone)]
@@ -126,12 +124,7 @@ impl Gather<'_> {
 
     fn whole_cell(&mut self) {
         let texts = &self.view.texts;
-        let trim = Selector::Between {
-            start: Position::Edge,
-            end: Position::Edge,
-            anchor: Anchor::Text,
-            keep_spaces: false,
-        };
+        let trim = Selector::TRIM;
         let has_spaces = texts.iter().any(|text| text.trim().len() < text.len());
         let untrimmed = Features::default().with(F::WholeCellUntrimmed, f32::from(has_spaces));
         self.offer(0.0, |row| Some(0..texts[row].len()), || (None, untrimmed));
@@ -304,10 +297,10 @@ impl Gather<'_> {
         let mut found = std::mem::take(&mut self.found);
         found.sort_by(|a, b| a.0.cost.total_cmp(&b.0.cost));
         found.truncate(self.want.most * 3);
+        let fit = Fit::new(self.want.rows, self.want.goal, &self.view.texts, self.example, self.span.clone());
         let mut selections: Vec<Selection> = (found.into_iter())
             .map(|(mut selection, support)| {
-                let suits =
-                    self.input_features(&selection.ranges).with(F::Support, libm::logf(support as f32));
+                let suits = fit.features(&selection.ranges).with(F::Support, libm::logf(support as f32));
                 let suits = suits.plus(&self.unseen_edges(selection.selector.as_ref()));
                 selection.cost += cost(&suits);
                 selection.features.extend(&suits);
@@ -317,48 +310,6 @@ impl Gather<'_> {
         selections.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         selections.truncate(self.want.most);
         selections
-    }
-
-    /// How unlike the examples' parts, and their surroundings, those in the other rows are.
-    fn input_features(&self, ranges: &[Option<Range<usize>>]) -> Features {
-        let (rows, texts) = (self.want.rows, &self.view.texts);
-        let kind = |c: Option<char>| {
-            c.map(|c| {
-                if Class::Letter.has(c) {
-                    'a'
-                } else if Class::Digit.has(c) {
-                    '9'
-                } else {
-                    c
-                }
-            })
-        };
-        let traits = |row: usize| {
-            let (text, range) = (&texts[row], ranges[row].clone().filter(|range| !range.is_empty())?);
-            let (before, after) =
-                (Class::Space.run_start(text, range.start), Class::Space.run_end(text, range.end));
-            let cuts = !is_atom_edge(text, range.start) || !is_atom_edge(text, range.end);
-            Some((
-                cuts,
-                kind(char_before(text, before)),
-                kind(char_after(text, after)),
-                shape::outline_key(&text[range]),
-            ))
-        };
-        let shown: Vec<_> = members(self.want.goal.fit).filter_map(traits).collect();
-        let (mut cuts, mut left, mut right, mut outline): (Mask, Mask, Mask, Mask) = (0, 0, 0, 0);
-        for (row, found) in members(rows.others()).filter_map(|row| Some((row, traits(row)?))) {
-            cuts |= Mask::from(found.0 && shown.iter().all(|known| !known.0)) << row;
-            left |= Mask::from(shown.iter().all(|known| known.1 != found.1)) << row;
-            right |= Mask::from(shown.iter().all(|known| known.2 != found.2)) << row;
-            outline |= Mask::from(shown.iter().all(|known| known.3 != found.3)) << row;
-        }
-        // Rows that belong to other branches are bound to differ.
-        let scale = if self.want.goal.elsewhere == 0 { 1.0 } else { 0.4 };
-        let mut features = Features::default().with(F::CutsAtoms, scale * rows.share(cuts));
-        features.add(F::ContextDiffers, scale * (rows.share(left) + rows.share(right)) / 2.0);
-        features.add(F::ContextDiffersAny, scale * f32::from(left | right != 0));
-        features.with(F::PartOutlineDiffers, scale * rows.share(outline))
     }
 }
 

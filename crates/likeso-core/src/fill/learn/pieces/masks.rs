@@ -1,0 +1,93 @@
+//! Pieces that regroup a code, such as a phone or account number, however its input is punctuated.
+
+use std::ops::Range;
+
+use super::pool::Pool;
+use crate::fill::language::Step;
+use crate::fill::learn::features::F;
+use crate::fill::learn::rows::fold;
+use crate::fill::learn::select::View;
+use crate::rank::Features;
+use crate::text::{Class, Selector, Token};
+
+/// Fewer characters than this are in the same order by chance too often.
+const SHORTEST: usize = 5;
+const LONGEST: usize = 40;
+const LONGEST_JOINT: usize = 3;
+
+pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regions: &[Range<usize>]) {
+    let (text, output) = (&view.texts[example], pool.rows.outputs[example]);
+    for (kept, dropped) in [(Class::Digit, Class::NonDigit), (Class::Alnum, Class::NonAlnum)] {
+        let strip = Step::replace(Token::Run(dropped), "");
+        for (index, region) in regions.iter().enumerate() {
+            let code = fold(&text[region.clone()]).replace(|c| dropped.has(c), "");
+            let is_mixed = code.contains(|c| Class::Letter.has(c));
+            if !code.is_ascii()
+                || !(SHORTEST..=LONGEST).contains(&code.len())
+                || (kept == Class::Alnum && !is_mixed)
+                || !code.contains(|c| Class::Digit.has(c))
+            {
+                continue;
+            }
+            for (wanted, shown) in groupings(output, kept, &code) {
+                let count = shown.len() as i32;
+                let is_all = shown == code;
+                let ends = [
+                    (is_all, None),
+                    (code.ends_with(&shown) && index == 0, Some((-count, F::MaskOfLast))),
+                    (code.starts_with(&shown) && index == 0, Some((count, F::MaskOfFirst))),
+                ];
+                let mask = output[wanted.clone()].replace(|c| kept.has(c), "#");
+                for (_, end) in ends.into_iter().filter(|(fits, _)| *fits) {
+                    let cut = end.map(|(count, _)| Step::Select(Selector::chars(count)));
+                    let steps: Vec<Step> =
+                        [strip.clone()].into_iter().chain(cut).chain([Step::Mask(mask.clone())]).collect();
+                    let mut features = Features::of(F::Mask);
+                    end.into_iter().for_each(|(_, feature)| features.add(feature, 1.0));
+                    features.flag(F::MaskOfEndUnseen, is_all && end.is_some());
+                    features.flag(F::MaskOfLetters, is_mixed);
+                    features.flag(F::MaskUnseen, text.contains(&output[wanted.clone()]));
+                    features
+                        .flag(F::MaskOfPoint, matches!(mask.replace('#', "").trim_matches(','), "." | ""));
+                    features.flag(F::ReplaceInPart, index > 0);
+                    let most = if index == 0 { 1 } else { 3 };
+                    let accepts = |row, part: &str| pool.could_fit(part, &steps, row);
+                    for base in pool.select(view, example, region.clone(), most, &accepts) {
+                        pool.extend_cased(
+                            &base,
+                            &steps,
+                            &features,
+                            example,
+                            &output[wanted.clone()],
+                            is_mixed,
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The longest stretches of the result that hold the code's start or its end in two or more groups, each
+/// with what it holds.
+fn groupings(output: &str, class: Class, code: &str) -> Vec<(Range<usize>, String)> {
+    let groups: Vec<Range<usize>> = Token::Run(class).matches(output).take(LONGEST).collect();
+    let mut found: Vec<(Range<usize>, String)> = Vec::new();
+    for (index, first) in groups.iter().enumerate() {
+        let (mut shown, mut longest) = (fold(&output[first.clone()]), None);
+        for pair in groups[index..].windows(2) {
+            let joint = &output[pair[0].end..pair[1].start];
+            shown += &fold(&output[pair[1].clone()]);
+            if joint.len() > LONGEST_JOINT || joint.contains('#') || !code.contains(&shown) {
+                break;
+            }
+            if shown.len() >= SHORTEST && (code.starts_with(&shown) || code.ends_with(&shown)) {
+                longest = Some((first.start..pair[1].end, shown.clone()));
+            }
+        }
+        // A first group that the code holds may still be a constant, such as a country's prefix.
+        let is_inner = found.iter().filter(|(known, _)| known.contains(&first.start)).count() > 1;
+        found.extend(longest.filter(|_| !is_inner));
+    }
+    found
+}
