@@ -213,6 +213,7 @@ fn number(text: &str, step: &NumberStep) -> String {
         Some(format!("number in {text}")),
         (step.notation.mark == Mark::Comma).then(|| "(with a decimal comma)".to_owned()),
         (step.notation.kilo > 0).then(|| format!("(where K is {})", step.notation.kilo)),
+        step.notation.unit.map(|unit| format!("converted to {}", String::from(unit))),
         step.times.map(|times| format!("times {times}")),
         step.over.map(|over| format!("divided by {over}")),
         step.plus.map(|plus| {

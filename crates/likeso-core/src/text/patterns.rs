@@ -87,7 +87,12 @@ pub fn capitals(text: &str, from: usize) -> Found {
 
 pub fn phrase(text: &str, from: usize, initial: Class) -> Found {
     let mut found = first(from, |at| word(text, at), |word| initial.is_at(text, word.start).then_some(word))?;
-    while char_after(text, found.end) == Some(' ') && initial.is_at(text, found.end + 1) {
+    let goes_on = |end: usize| {
+        [" ", " & "]
+            .iter()
+            .any(|joint| text[end..].starts_with(joint) && initial.is_at(text, end + joint.len()))
+    };
+    while goes_on(found.end) {
         found.end = word(text, found.end)?.end;
     }
     Some(found)
@@ -198,6 +203,37 @@ pub fn url(text: &str, from: usize) -> Found {
     let rest = &text[start..];
     let length = rest.find(|c: char| c.is_whitespace() || "\"<>".contains(c)).unwrap_or(rest.len());
     Some(start..start + rest[..length].trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '\'']).len())
+}
+
+pub fn host(text: &str, from: usize) -> Found {
+    let in_label = |c: char| Class::Alnum.has(c) || c == '-';
+    let label_end = |at: usize| text[at..].find(|c| !in_label(c)).map_or(text.len(), |length| at + length);
+    let labels = |at: usize| {
+        let start = at + text[at..].find(in_label)?;
+        let mut end = label_end(start);
+        while text[end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(in_label)) {
+            end = label_end(end + 1);
+        }
+        Some(start..end)
+    };
+    first(from, labels, |found| {
+        let (_, last) = text[found.clone()].rsplit_once('.')?;
+        (last.chars().count() > 1 && last.chars().all(|c| Class::Letter.has(c))).then_some(found)
+    })
+}
+
+pub fn code(text: &str, from: usize) -> Found {
+    let is_mixed = |run: &Range<usize>| {
+        [Class::Letter, Class::Digit].iter().all(|class| class.run_end(text, run.start) < run.end)
+    };
+    first(from, |at| Class::Alnum.next_run(text, at), |run| Some(run).filter(is_mixed))
+}
+
+pub fn legal_form(text: &str, from: usize) -> Found {
+    let rest = text[from..].trim_end_matches(' ');
+    let (before, word) = rest.rsplit_once(' ')?;
+    let is_form = word.is_ascii() && Entry::of(&word.replace('.', "")).is_in(Dictionary::CompanySuffix);
+    is_form.then(|| from + before.trim_end_matches([' ', ',']).len()..from + rest.len())
 }
 
 pub fn inside(text: &str, from: usize, open: char, close: char) -> Found {

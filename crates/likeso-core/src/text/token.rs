@@ -31,7 +31,7 @@ pub enum Token {
     Capitalized,
     /// A word of two or more letters, all capitals.
     Capitals,
-    /// Words with single spaces between them.
+    /// Words with single spaces or ampersands between them.
     Phrase,
     /// A phrase whose words all start with a capital.
     ProperPhrase,
@@ -49,6 +49,12 @@ pub enum Token {
     Email,
     /// A web address.
     Url,
+    /// A host name: labels with dots between them, the last of which is all letters.
+    Host,
+    /// A run of letters and digits that has both, such as a part number.
+    Code,
+    /// A company's legal form at the end of the text, with the comma and spaces before it.
+    LegalForm,
     /// A date, with its time if it has one.
     Date,
     /// A time of day.
@@ -143,6 +149,9 @@ impl Token {
             Token::Money => "amount of money",
             Token::Email => "e-mail address",
             Token::Url => "web address",
+            Token::Host => "host name",
+            Token::Code => "code of letters and digits",
+            Token::LegalForm => "legal form",
             Token::Date => "date",
             Token::Time => "time",
             Token::Cell => "column of text",
@@ -173,6 +182,9 @@ impl Token {
             Token::Money => patterns::money(text, from),
             Token::Email => patterns::email(text, from),
             Token::Url => patterns::url(text, from),
+            Token::Host => patterns::host(text, from),
+            Token::Code => patterns::code(text, from),
+            Token::LegalForm => patterns::legal_form(text, from),
             Token::Date => date::find_date(text, from),
             Token::Time => date::find_time(text, from),
             Token::Inside(open, close) => {

@@ -69,11 +69,11 @@ proptest! {
         mark in select(vec![Mark::Point, Mark::Comma]),
         kilo in select(vec![0, 1000]),
     ) {
-        if let Some(value) = (Notation { mark, kilo }).read(&text) {
+        if let Some(value) = (Notation { mark, kilo, unit: None }).read(&text) {
             let grouping = Grouping::Thousands(if mark == Mark::Point { ',' } else { '.' });
             let mut written = String::new();
             Format { mark, grouping, ..Format::default() }.push(value, &mut written);
-            prop_assert_eq!(Notation { mark, kilo: 0 }.read(&written), Some(value));
+            prop_assert_eq!(Notation { mark, ..Notation::default() }.read(&written), Some(value));
         }
     }
 }

@@ -47,10 +47,14 @@ pub fn plain(token: &Token) -> Option<String> {
         Token::AnyOf(chars) if !chars.is_empty() => format!("[{}]", escape(chars)),
         Token::Word => format!("{letter}+(?:['’-]{letter}+)*"),
         Token::Capitalized => r"[\p{Lu}][\p{M}]*[\p{Ll}][\p{Ll}\p{M}]*".to_owned(),
-        Token::Phrase => format!("{letter}+(?:['’ -]{letter}+)*"),
+        Token::Phrase => format!("{letter}+(?:(?:['’ -]| & ){letter}+)*"),
         // Other words are matched too, so that no match starts inside one. They are not kept.
-        Token::ProperPhrase => format!("{upper}{word_tail}(?: {upper}{word_tail})*|{letter}{word_tail}"),
+        Token::ProperPhrase => {
+            format!("{upper}{word_tail}(?: (?:& )?{upper}{word_tail})*|{letter}{word_tail}")
+        }
         Token::Capitals => format!("{letter}+"),
+        Token::Code => format!("{}+", class(Class::Alnum)),
+        Token::Host => format!(r"[0-9{LETTERS}\-]+(?:\.[0-9{LETTERS}\-]+)+"),
         Token::Dotted => r"[0-9]+(?:\.[0-9]+)+".to_owned(),
         Token::Cell => format!("{non_space}+(?: {non_space}+)*"),
         Token::Chunk(size @ ..=100) => format!("(?:{CHARACTER}){{1,{size}}}"),
@@ -63,6 +67,8 @@ pub fn filter(token: &Token) -> Option<String> {
     match token {
         Token::ProperPhrase => Some(class(Class::Upper)),
         Token::Capitals => Some(format!("{}{{2,}}$", class(Class::Upper))),
+        Token::Code => Some(format!("(?:[{LETTERS}]+[0-9]|[0-9]+[{LETTERS}])")),
+        Token::Host => Some(format!(r".*\.[{LETTERS}]{{2,}}$")),
         _ => None,
     }
 }

@@ -15,7 +15,11 @@ crate::feature_table! {
             Value: 1.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
             /// The example's part reaches an edge of the cell, but the selector may stop short of it.
             WholeAsPart: 0.8, StartUnseen: 0.2, EndUnseen: 0.2,
-            FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, TokenPair: 0.5,
+            FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, OrStart: 0.3, OrEdgeOfKey: 1.0, TokenPair: 0.5,
+            /// The part stops at a symbol where the example's runs to the edge. The example has it elsewhere.
+            EndGuessed: 0.8, EndGuessedFromExample: -0.8,
+            /// The piece gives nothing in some example.
+            Silent: 1.0, PartOfQuantity: 0.3, WithoutWww: 0.3, WithoutWwwUnseen: 0.8,
             OffsetFromStart: 0.8, OffsetFromEnd: 1.0, OffsetRelative: 1.0, OffsetSize: 0.25,
             FirstCharacter: 0.2, FirstCharacters: 1.0, LastCharacters: 1.5,
             NthLast: 0.15, NthSecond: 0.6, NthSecondLast: 0.8, NthFurther: 0.9, NthFromEnd: 0.2,
@@ -23,10 +27,10 @@ crate::feature_table! {
             MatchLetters: 0.35, MatchCased: 0.7, MatchAlnum: 0.4, MatchNonSpace: 0.15, MatchWord: 0.3,
             MatchCapitalized: 0.55, MatchCapitals: 0.5, MatchPhrase: 0.45, MatchProperPhrase: 0.6, MatchName: 0.4,
             MatchNumber: 0.25, MatchTyped: 0.2, MatchDate: 0.3, MatchShape: 0.9, MatchShapeOfWords: 2.0, MatchExactShape: 0.9,
-            MatchKnown: 0.8, MatchLiteral: 3.0, MatchOther: 1.2,
+            MatchKnown: 0.8, MatchCode: 0.45, MatchHost: 0.3, MatchLiteral: 3.0, MatchOther: 1.2,
             EdgeSymbol: 0.2, EdgeSymbols: 0.3, EdgeKeyword: 0.5, EdgeKey: 0.2, EdgeSpace: 0.2, EdgeDigits: 0.45, EdgeLetters: 0.5,
             EdgeCased: 0.7, EdgeWord: 0.35, EdgeName: 0.7, EdgePhrase: 0.6, EdgeNumber: 0.5, EdgeTyped: 0.5,
-            EdgeOther: 0.9,
+            EdgeOther: 0.9, EdgeBreak: 0.5, EdgeLegalForm: -0.2,
             /// The token that marks an end lies inside the part, not beside it.
             EdgeInner: 0.1, EdgeInnerLiteral: 0.7,
             // Changes to text.
@@ -34,6 +38,7 @@ crate::feature_table! {
             IdentifierCase: 1.3, Unaccent: 0.6, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
             /// A step that changes nothing in the example.
             UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUpper: 0.0, UnseenTitle: 0.0, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
+            UnseenSpaceless: 1.2, UnseenBare: 1.4,
             Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
             ReplaceByText: 1.5, ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
             Mask: 1.6, MaskOfLast: 0.4, MaskOfFirst: 1.0, MaskOfEndUnseen: 0.2, MaskOfLetters: 0.8, MaskUnseen: 1.0, MaskOfPoint: 2.0,
@@ -44,7 +49,7 @@ crate::feature_table! {
             ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
             // Numbers.
-            Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
+            Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, KiloUnseen: 0.3, KiloOfBytes: 0.2, Converts: 0.0, ConvertsUnseen: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
             Negate: 2.0, Ordinal: -0.3, OutputComma: 0.8, Percent: 1.0, Extreme: 0.5, Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
             RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
             RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,
@@ -69,7 +74,7 @@ crate::feature_table! {
             TimeRoundHalfHour: -0.1, TimeRange: 0.0, TimeRangeOrigin: 0.5, DateShift: 3.2, DateSnap: 2.0,
             // Branches.
             Branch: 2.0, Fallback: 0.2, KeepIfDone: 0.3, KeepOtherwise: 0.8, EmptyBranch: -1.0, ConstantBranch: 0.0,
-            OptionalColumns: 0.2, ColumnUnseen: 1.0, BranchesShare: -0.8, LastBranchTested: 0.5, Answer: 2.5,
+            OptionalColumns: 0.2, ColumnUnseen: 1.0, OtherColumn: 0.0, BranchesShare: -0.8, LastBranchTested: 0.5, Answer: 2.5,
             TestBlank: 0.0, TestSymbol: 0.5, TestClass: 0.6, TestWord: 1.0, TestEquals: 1.0, TestShape: 1.3,
             TestCharacter: 1.5, TestCount: 1.2, TestLength: 1.6, TestBelow: 1.5, TestNegative: 0.5, TestColumns: 0.8,
             TestDigits: 1.0, TestAtEdge: 0.1, TestNegated: 0.2,
@@ -101,6 +106,8 @@ crate::feature_table! {
             LandmarkMissed: 1.0,
             /// The row has a part although it lacks that word, before the part or after it.
             KeyAbsent: 0.7, SequelAbsent: 0.2,
+            /// Some rows have no part, and these are the ones that lack the word or symbol before the example's.
+            FailsForKey: -1.0, FailsForSymbol: -0.5,
             /// The token occurs once in the example.
             OnlyMatch: -0.15,
             /// The log of the number of selectors that agree.
@@ -117,7 +124,7 @@ crate::feature_table! {
             TestLopsided: 0.3,
             /// The share of rows that have either the test's word or, in its stead, another example's.
             TestOfAlternatives: -1.2,
-            Misrouted: 4.0, TestOnlyOnExamples: 1.0, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
+            Misrouted: 4.0, TestOnlyOnExamples: 1.8, BranchOfOneExample: 0.0, KeysRepeat: -2.0,
         }
         Output {
             Unfilled: 4.0, AnyUnfilled: 0.7, Empty: 3.0, AnyEmpty: 0.3, ShapeDiffers: 0.5, OutlineDiffers: 1.5,
@@ -132,6 +139,8 @@ crate::feature_table! {
             /// A row's result does with its letters and digits what no example's does.
             LosesDigits: 0.5, LosesLetters: 0.5, DropsNothing: 0.2, Invents: 0.5, DropsOtherwise: 0.0, AddsOtherwise: 0.0,
             DroppedSpread: 0.0, UnfilledOnLikeInput: 0.5,
+            /// An unfilled row holds something of the shape of an example's result.
+            UnfilledWithLookalike: 1.5,
             /// How seldom the frontier's other behaviours give the same result, row by row.
             Dissent: 0.0,
             /// Every result is just its input, which nobody needs a rule for.
@@ -173,7 +182,9 @@ pub fn match_feature(token: &Token) -> F {
         Token::Shape(shape) if shape.contains('a') => F::MatchShapeOfWords,
         Token::Shape(_) => F::MatchShape,
         Token::ExactShape(_) => F::MatchExactShape,
-        Token::Known(_) => F::MatchKnown,
+        Token::Known(_) | Token::LegalForm => F::MatchKnown,
+        Token::Code => F::MatchCode,
+        Token::Host => F::MatchHost,
         Token::Literal(_) | Token::Keyword(_) => F::MatchLiteral,
         Token::Run(_) | Token::AnyOf(_) | Token::Chunk(_) => F::MatchOther,
     }
@@ -199,8 +210,12 @@ pub fn edge_feature(token: &Token) -> F {
         | Token::Money
         | Token::Email
         | Token::Url
+        | Token::Host
+        | Token::Code
         | Token::Date
         | Token::Time => F::EdgeTyped,
+        Token::AnyOf(_) => F::EdgeBreak,
+        Token::LegalForm => F::EdgeLegalForm,
         _ => F::EdgeOther,
     }
 }

@@ -1,11 +1,12 @@
-//! Paths over columns that are blank in some rows. There the column is left out, with its separator.
+//! Paths over columns that are blank in some rows. There the column is left out with its separator,
+//! or another stands in for it.
 
 use super::candidates::Draft;
 use super::features::{F, cost};
 use super::paths::Path;
-use super::rows::Rows;
+use super::rows::{Rows, members};
 use crate::fill::language::{Branch, Piece, Program, Source, Step, Test, Value};
-use crate::text::{Class, Selector};
+use crate::text::{Class, Selector, shape};
 
 /// Each set of blank columns takes a branch.
 const MOST_OPTIONAL: usize = 3;
@@ -21,8 +22,12 @@ pub fn drafts(rows: &Rows, paths: &[Path]) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for (pieces, features) in paths.into_iter().take(MOST_PATHS).map(|path| &path.programs[0]) {
         let unseen = with_unseen(pieces, &optional).map(|pieces| (pieces, F::ColumnUnseen));
-        for (pieces, feature) in [(pieces.clone(), F::OptionalColumns)].into_iter().chain(unseen) {
-            let Some(program) = program(&pieces, &optional) else { continue };
+        let shortened = [(pieces.clone(), F::OptionalColumns)].into_iter().chain(unseen);
+        let shortened =
+            shortened.filter_map(|(pieces, feature)| Some((program(&pieces, &optional)?, feature)));
+        for (program, feature) in
+            shortened.chain(fallbacks(rows, pieces).map(|program| (program, F::OtherColumn)))
+        {
             let features = features.clone().with(feature, 1.0);
             let cost = cost(&features);
             drafts.push(Draft::run(rows, program, features, cost));
@@ -33,6 +38,31 @@ pub fn drafts(rows: &Rows, paths: &[Path]) -> Vec<Draft> {
 
 fn column(piece: &Piece) -> Option<usize> {
     if let Piece::Value(Value { from: Source::Column(column), .. }) = piece { Some(*column) } else { None }
+}
+
+/// The path of one column, but over another where that is blank and the other holds the like of it.
+fn fallbacks<'a>(rows: &'a Rows, pieces: &'a [Piece]) -> impl Iterator<Item = Program> + 'a {
+    let reads = Program::of(pieces.to_vec()).reads();
+    rows.columns.iter().filter_map(move |&other| {
+        let &[own] = &reads[..] else { return None };
+        let outline = |column: usize, row: usize| shape::outline_key(rows.cells[row][column].trim());
+        let outlines: Vec<u64> =
+            members(rows.all() & !rows.blank(&[own])).map(|row| outline(own, row)).collect();
+        let needy = rows.blank(&[own]) & !rows.blank(&[other]);
+        let alike = members(needy).filter(|row| outlines.contains(&outline(other, *row))).count();
+        let moved = |piece: &Piece| match piece {
+            Piece::Value(value) => {
+                column(piece).map(|_| Piece::Value(Value { from: Source::Column(other), ..value.clone() }))
+            }
+            Piece::Text(_) => Some(piece.clone()),
+        };
+        let first = Branch {
+            when: Some(Test::Blank(vec![own])),
+            then: pieces.iter().map(moved).collect::<Option<_>>()?,
+        };
+        let branches = vec![first, Branch { when: None, then: pieces.to_vec() }];
+        (alike * 2 > needy.count_ones() as usize).then_some(Program { branches })
+    })
 }
 
 /// The path with the optional columns put in that lie between two whole cells which it joins.
@@ -61,9 +91,9 @@ fn program(pieces: &[Piece], optional: &[usize]) -> Option<Program> {
     if reads.len() < 2 || !(1..=MOST_OPTIONAL).contains(&optional.len()) {
         return None;
     }
-    let members =
+    let columns =
         |set: u32| (0..optional.len()).filter(move |bit| set >> bit & 1 == 1).map(|bit| optional[bit]);
-    let mut sets: Vec<Vec<usize>> = (1..1 << optional.len()).map(|set| members(set).collect()).collect();
+    let mut sets: Vec<Vec<usize>> = (1..1 << optional.len()).map(|set| columns(set).collect()).collect();
     sets.retain(|blank| blank.len() < reads.len());
     sets.sort_by_key(|blank| std::cmp::Reverse(blank.len()));
     let branch = |blank: Vec<usize>| {

@@ -7,7 +7,7 @@ use super::features::F;
 use super::rows::{Mask, Results, Rows, has, members};
 use crate::profile::{Describer, PatternToken};
 use crate::rank::Features;
-use crate::text::{Class, Dictionary, char_after, char_before, shape};
+use crate::text::{Class, Dictionary, Token, char_after, char_before, shape};
 
 /// Descriptors are found for at most this many of a behaviour's results.
 const MOST_DESCRIBED: usize = 40;
@@ -99,11 +99,20 @@ pub struct Oddities {
     pub length_spread: (f32, f32),
 }
 
+/// The text's shape as a token, if few other things have it.
+fn telling_shape(text: &str) -> Option<Token> {
+    let shape =
+        Some(shape::of(text)).filter(|shape| text.len() <= 40 && shape.contains('9') && shape.len() > 1);
+    shape.map(Token::Shape)
+}
+
 /// The examples' results.
 pub struct Shown {
     looks: Vec<Look>,
     /// The rows whose inputs have the shapes of some example's.
     like_inputs: Mask,
+    /// The rows whose inputs hold something of the shape of an example's result.
+    with_lookalike: Mask,
     content: Content,
 }
 
@@ -114,7 +123,16 @@ impl Shown {
         };
         let shown: Vec<Vec<u64>> = members(rows.examples()).map(keys).collect();
         let looks = rows.outputs.iter().map(|output| Look::of(output)).collect();
-        Shown { looks, like_inputs: rows.mask(|row| shown.contains(&keys(row))), content: Content::new(rows) }
+        let kinds: Vec<Token> = rows.outputs.iter().filter_map(|output| telling_shape(output)).collect();
+        let has_lookalike = |cell: &str| kinds.iter().any(|kind| kind.nth(cell, 1).is_some());
+        let with_lookalike =
+            rows.mask(|row| rows.columns.iter().any(|column| has_lookalike(rows.cells[row][*column])));
+        Shown {
+            looks,
+            with_lookalike,
+            like_inputs: rows.mask(|row| shown.contains(&keys(row))),
+            content: Content::new(rows),
+        }
     }
 
     /// How the results for these rows differ from all the examples'.
@@ -167,6 +185,7 @@ impl Shown {
             (odd.fewer_decimals, F::DecimalsFewer, None),
             (odd.shape & self.like_inputs, F::DiffersOnLikeInput, None),
             ((odd.unfilled | odd.empty) & self.like_inputs, F::UnfilledOnLikeInput, None),
+            ((odd.unfilled | odd.empty) & self.with_lookalike, F::UnfilledWithLookalike, None),
             (odd.outline, F::OutlineDiffers, Some(F::AnyOutlineDiffers)),
             (odd.width, F::WidthDiffers, None),
             (odd.case, F::CaseDiffers, None),

@@ -144,8 +144,9 @@ impl<'a> Constants<'a> {
                 _ => symbols += 1.0,
             }
             prefixes += f32::from(atom.is_fragment && atom.class == Class::Letter);
-            digits +=
-                if atom.is_fragment && atom.class == Class::Digit { length.min(4.0).sqrt() } else { 0.0 };
+            let is_in_number = atom.is_fragment && atom.class == Class::Digit;
+            // Most numbers hold any one digit.
+            digits += f32::from(is_in_number) * if length > 1.0 { length.min(4.0).sqrt() } else { 0.4 };
             copied += f32::from(atom.in_input);
             copied_chars += if atom.in_input && !atom.in_most_inputs { length } else { 0.0 };
             common += f32::from(atom.in_most_inputs);

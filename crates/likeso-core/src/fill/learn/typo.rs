@@ -44,6 +44,7 @@ pub fn find<'a>(problem: &Problem<'a>, whole: Option<&Ranked>, options: &Options
         &Problem::new(agreeing.map(|index| problem.examples[index]).collect(), problem.sample),
         options,
     )?;
+    near_misses(problem, ranked.best_program())?;
     let note = |(index, result): (usize, Option<String>)| {
         let example = problem.examples[index];
         let (typed, expected) = (quoted(&example.output), quoted(&result.unwrap_or_default()));
@@ -73,7 +74,7 @@ pub fn with_plain_spaces(examples: &[Example]) -> Option<(usize, Vec<Example>)> 
     Some((index, tidied))
 }
 
-/// The rule of the tidied examples, if the odd spaces in example `odd` only cost `whole` a branch.
+/// The rule of the tidied examples, if the odd spaces in the example `odd` only cost `whole` a branch.
 pub fn stray_spaces<'a>(
     tidied: &Problem<'a>,
     odd: &Example,

@@ -2,9 +2,11 @@
 
 mod read;
 mod round;
+mod unit;
 mod write;
 
 pub use read::{Mark, Notation, find, is_currency};
 pub use round::{Direction, Rounding};
 pub use rust_decimal::Decimal;
+pub use unit::Unit;
 pub use write::{Format, Grouping, Sign, push_integer};

@@ -5,6 +5,7 @@ use std::ops::Range;
 use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
+use super::Unit;
 use crate::text::{Class, char_after, char_before, is_default};
 
 /// The decimal mark. The other of the two groups thousands.
@@ -44,6 +45,9 @@ pub struct Notation {
     /// If not 0, what a `K` after the number multiplies it by; `M`, `B` or `G`, and `T` are its powers.
     #[serde(skip_serializing_if = "is_default")]
     pub kilo: u16,
+    /// If given, a unit of its kind follows the number, and the value is converted to this one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unit: Option<Unit>,
 }
 
 /// Whether the character is a currency symbol.
@@ -136,6 +140,9 @@ impl Notation {
             value = (0..magnitude(after, self.kilo))
                 .try_fold(value, |value, _| value.checked_mul(self.kilo.into()))?;
         }
+        if let Some(unit) = self.unit {
+            value = value.checked_mul(unit.sibling(next_word(after))?.size())?.checked_div(unit.size())?;
+        }
         if is_marked_negative(before, after) {
             value.set_sign_negative(true);
         }
@@ -178,10 +185,15 @@ fn parse(number: &str, mark: Mark) -> Option<Decimal> {
     Decimal::try_from_i128_with_scale(signed, scale.max(0) as u32).ok()
 }
 
+/// The letters that the text starts with, after any spaces.
+fn next_word(text: &str) -> &str {
+    let text = text.trim_start();
+    &text[..Class::Letter.run_end(text, 0)]
+}
+
 /// The power of a thousand that the start of the text names.
 fn magnitude(after: &str, kilo: u16) -> u32 {
-    let after = after.trim_start();
-    let word = &after[..Class::Letter.run_end(after, 0)];
+    let word = next_word(after);
     if kilo == 1024 && word.eq_ignore_ascii_case("b") {
         return 0; // Bytes, not billions.
     }

@@ -395,8 +395,17 @@ def _calculate(left: Decimal, operator: str, right: Decimal) -> Decimal:
     return _fit(operations[operator](left, right))
 
 
-def _number(text: str, pattern: str = _NUMBER, mark: str = ".", kilo: int = 0) -> Decimal:
-    """The first number in the text. (5) and 5- are negative, and K, M and B are powers of `kilo`."""
+def _number(
+    text: str,
+    pattern: str = _NUMBER,
+    mark: str = ".",
+    kilo: int = 0,
+    unit: tuple[str, dict[str, str]] | None = None,
+) -> Decimal:
+    """The first number in the text. (5) and 5- are negative, and K, M and B are powers of `kilo`.
+
+    `unit` is the size of the unit to convert to, with that of each unit that may follow the number.
+    """
     start, end = _spans(pattern, text)[0]
     before, after = text[:start], text[end:]
     value = Decimal(re.sub(f"[^-0-9eE{mark}]", "", text[start:end].replace("\u2212", "-")).replace(",", "."))
@@ -408,6 +417,8 @@ def _number(text: str, pattern: str = _NUMBER, mark: str = ".", kilo: int = 0) -
     names = ["k kb kib thousand", "m mb mib mn million", "b g gb gib bn billion", "t tb tib trillion"]
     power = sum(index for index, known in enumerate(names, 1) if word in known.split())
     value = _calculate(_fit(value), "*", Decimal(kilo**power if kilo and (kilo, word) != (1024, "b") else 1))
+    if unit:
+        value = _calculate(_calculate(value, "*", Decimal(unit[1][word])), "/", Decimal(unit[0]))
     marks = tuple(
         re.sub(f"^(?:\\s|{_CURRENCY})+|(?:\\s|{_CURRENCY})+$", "", side) for side in (before, after)
     )

@@ -57,6 +57,11 @@ pub fn token(token: &Token) -> Code {
             let rest = r#"[^"<>\t-\r\x85\p{Z}]*[^"<>\t-\r\x85\p{Z}.,;:!?)\]']"#;
             raw(&format!("(?<!{letter})(?:{letter}+(?=://){rest}|www(?=\\.)(?:{rest})?)"))
         }
+        Token::LegalForm => {
+            let dotted = |form: &String| form.chars().flat_map(|c| [c, '\\', '.', '*']).collect::<String>();
+            let forms: Vec<String> = Dictionary::CompanySuffix.entries().iter().map(dotted).collect();
+            raw(&format!(r"[ ,]* \.*(?i:{})(?= *\Z)", forms.join("|")))
+        }
         Token::Known(dictionary @ (Dictionary::Country | Dictionary::State | Dictionary::Currency)) => {
             format!(
                 "_known({}, {})",

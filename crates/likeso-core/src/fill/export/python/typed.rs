@@ -5,7 +5,7 @@ use super::tokens;
 use crate::fill::export::Code;
 use crate::fill::language::{DateStep, NumberStep};
 use crate::text::date::{Adjustment, Field, Order, Part, Reading, Style};
-use crate::text::number::{Decimal, Direction, Format, Grouping, Mark, Sign};
+use crate::text::number::{Decimal, Direction, Format, Grouping, Mark, Sign, Unit};
 use crate::text::{Case, ordinal_suffix};
 
 /// The keyword arguments whose conditions hold, each after a comma.
@@ -14,7 +14,8 @@ fn keywords(all: &[(bool, String)]) -> String {
 }
 
 pub fn number(step: &NumberStep, text: &str) -> Code {
-    if step.format.keep_zeros && (step.round.is_some() || step.over.is_some() || step.compact) {
+    let is_divided = step.over.is_some() || step.compact || step.notation.unit.is_some();
+    if step.format.keep_zeros && (step.round.is_some() || is_divided) {
         return Err("keeps the zeros of a number that it has divided or rounded".to_owned());
     }
     if step.round.is_some_and(|rounding| rounding.step.is_zero()) {
@@ -23,7 +24,7 @@ pub fn number(step: &NumberStep, text: &str) -> Code {
     let notation = keywords(&[
         (step.notation.mark == Mark::Comma, format!("{}, \",\"", raw(&tokens::number(Mark::Comma)))),
         (step.notation.kilo > 0, format!("kilo={}", step.notation.kilo)),
-    ]);
+    ]) + &step.notation.unit.map_or_else(String::new, conversion);
     let calculate = |value: String, (operator, operand): (&str, Option<Decimal>)| {
         operand.map_or(value.clone(), |operand| {
             format!("_calculate({value}, \"{operator}\", Decimal(\"{operand}\"))")
@@ -60,6 +61,14 @@ pub fn number(step: &NumberStep, text: &str) -> Code {
         (false, Some(_)) => format!("(lambda value: {})({})", written("value"), rounded(&value)),
         (false, None) => written(&rounded(&value)),
     })
+}
+
+/// The arguments of `_number` that convert to this unit.
+fn conversion(unit: Unit) -> String {
+    let entries =
+        |unit: Unit| unit.spellings().map(move |word| format!("{}: \"{}\"", literal(word), unit.size()));
+    let sizes: Vec<String> = unit.siblings().flat_map(entries).collect();
+    format!(", unit=(\"{}\", {{{}}})", unit.size(), sizes.join(", "))
 }
 
 fn format(format: &Format) -> String {

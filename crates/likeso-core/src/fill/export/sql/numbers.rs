@@ -21,6 +21,9 @@ pub fn scaled(value: Decimal) -> Code {
 impl Scope {
     /// The body, given the text's first number and how many decimals that was written with.
     pub fn with_number(&self, notation: Notation, text: &str, body: impl FnOnce(&str, &str) -> Code) -> Code {
+        if notation.unit.is_some() {
+            return Err("converts between units".to_owned());
+        }
         if notation.kilo > 0 {
             return Err("reads K, M and B".to_owned());
         }

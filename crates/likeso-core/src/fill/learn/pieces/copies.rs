@@ -10,7 +10,8 @@ use crate::fill::learn::rows::{Goal, fold};
 use crate::fill::learn::select::View;
 use crate::fill::learn::trace::Constants;
 use crate::rank::Features;
-use crate::text::{Class, Selector, char_before, char_count, is_atom_edge, trim_range};
+use crate::text::number::Mark;
+use crate::text::{Class, Selector, Token, char_before, char_count, is_atom_edge, trim_range};
 
 /// A long common stretch is only cut at this many places from each end.
 const CUTS_FROM_EACH_END: usize = 6;
@@ -96,6 +97,17 @@ fn copy<'a>(
         bases.iter().take(2).for_each(|base| ensure(pool, base, example, part));
     }
 
+    for (whole, steps, feature) in wholes_around(view, example, &span) {
+        let features = Features::of(feature);
+        for base in
+            pool.select(view, example, whole, most / 3, &|row, whole| pool.could_fit(whole, &steps, row))
+        {
+            for wanted in &shared.outputs {
+                pool.extend_cased(&base, &steps, &features, example, &output[wanted.clone()], true);
+            }
+        }
+    }
+
     let Some((word, count)) = word_around(text, &span, cuts) else { return };
     let steps = [Step::Select(Selector::chars(count))];
     let features = match count {
@@ -132,6 +144,37 @@ fn ensure(pool: &mut Pool, base: &Base, example: usize, part: &str) {
         steps.push(step);
     }
     pool.extend(base, &steps, &features);
+}
+
+/// The quantity or host name that the span is the main part of, with the step that leads from it there.
+fn wholes_around(view: &View, example: usize, span: &Range<usize>) -> Vec<(Range<usize>, [Step; 1], F)> {
+    const WWW: &str = "www.";
+    let (text, mut found) = (&view.texts[example], Vec::new());
+    let around =
+        |token: Token| token.matches(text).find(|whole| whole.start <= span.start && span.end <= whole.end);
+    if let Some(whole) = around(Token::Quantity) {
+        for (token, nth) in [(Token::Number(Mark::Point), 1), (Token::Run(Class::Letter), -1)] {
+            if token.nth(&text[whole.clone()], nth) == Some(span.start - whole.start..span.end - whole.start)
+            {
+                found.push((
+                    whole.clone(),
+                    [Step::Select(Selector::Match { token, nth })],
+                    F::PartOfQuantity,
+                ));
+            }
+        }
+    }
+    if let Some(whole) = around(Token::Host).filter(|whole| whole.end == span.end) {
+        let feature = match &text[whole.start..span.start] {
+            WWW => Some(F::WithoutWww),
+            "" if view.texts.iter().any(|text| text.contains(WWW)) => Some(F::WithoutWwwUnseen),
+            _ => None,
+        };
+        found.extend(
+            feature.map(|feature| (whole, [Step::replace(Token::Keyword(WWW.to_owned()), "")], feature)),
+        );
+    }
+    found
 }
 
 /// The word that the span starts or ends, with the span's length in it, negative from its end.

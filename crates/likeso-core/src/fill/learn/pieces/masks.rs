@@ -12,6 +12,7 @@ use crate::text::{Class, Selector, Token};
 
 /// Fewer characters than this are in the same order by chance too often.
 const SHORTEST: usize = 5;
+const SHORTEST_UNGROUPED: usize = 7;
 const LONGEST: usize = 40;
 const LONGEST_JOINT: usize = 3;
 
@@ -28,6 +29,9 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                 || !code.contains(|c| Class::Digit.has(c))
             {
                 continue;
+            }
+            if index == 0 && kept == Class::Digit {
+                ungrouped(pool, view, example, &strip, &code);
             }
             for (wanted, shown) in groupings(output, kept, &code) {
                 let count = shown.len() as i32;
@@ -65,6 +69,18 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                 }
             }
         }
+    }
+}
+
+/// The last digits as one group, which drops the prefix that only some rows have.
+fn ungrouped<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, strip: &Step, code: &str) {
+    let is_shown = |start: &usize| pool.rows.outputs[example].contains(&code[*start..]);
+    let start = (0..code.len().saturating_sub(SHORTEST_UNGROUPED - 1)).find(is_shown);
+    if let Some(start) = start.filter(|_| Token::Run(Class::Digit).nth(&view.texts[example], 2).is_some()) {
+        let steps = [strip.clone(), Step::Select(Selector::chars(start as i32 - code.len() as i32))];
+        let mut features = Features::of(F::DigitsOnly).with(F::MaskOfLast, 1.0);
+        features.flag(F::MaskOfEndUnseen, start == 0);
+        pool.extend(&pool.whole(view), &steps, &features);
     }
 }
 

@@ -12,6 +12,7 @@ mod numbers;
 mod pool;
 mod regions;
 mod rewrites;
+mod tidy;
 
 use std::borrow::Cow;
 
@@ -49,15 +50,8 @@ pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
         let is_uneven_code = examples()
             .any(|(cell, output)| digit_count(cell) >= 7 && digit_count(output) >= 3 && cell.len() <= 40)
             && cells().any(|cell| shape::key(cell) != shape::key(rows.cells[0][column]));
-        let is_mixed_code = |cell: &str| {
-            cell.len() <= 40
-                && Token::Run(Class::Alnum)
-                    .matches(cell)
-                    .filter(|run| digit_count(&cell[run.clone()]) > 0)
-                    .count()
-                    > 1
-                && cell.contains(|c| Class::Letter.has(c))
-        };
+        let is_mixed_code =
+            |cell: &str| cell.len() <= 40 && digit_count(cell) > 1 && cell.contains(|c| Class::Letter.has(c));
         let is_regrouped = examples().any(|(cell, output)| {
             is_mixed_code(cell) && bare(cell) == bare(output) && fold(cell) != fold(output)
         });
@@ -108,7 +102,7 @@ pub fn propose<'a>(
     arguments::propose(&mut pool, &plain);
     for &example in &proposing {
         for view in views {
-            let mut regions = regions::of(&view.texts[example]);
+            let mut regions = regions::of(&view.texts[example], &pool.folded[example]);
             if view.features.get(F::DigitsOnly) > 0.0 {
                 regions.truncate(1);
             } else {

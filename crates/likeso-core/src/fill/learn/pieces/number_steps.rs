@@ -42,7 +42,7 @@ pub fn targets(output: &str, most: usize) -> Vec<Target<'_>> {
     ];
     for (token, mark) in tokens {
         let spans: Vec<Range<usize>> = token.matches(output).take(most).collect();
-        let read = |span: &Range<usize>| Notation { mark, kilo: 0 }.read(&output[span.clone()]);
+        let read = |span: &Range<usize>| Notation { mark, ..Notation::default() }.read(&output[span.clone()]);
         for (index, span) in spans.iter().enumerate() {
             let Some(value) = read(span) else { continue };
             let near = spans[index + 1..]

@@ -1,17 +1,18 @@
 //! Pieces that read a number, or work one out from two, and write it anew.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::arithmetic::Operands;
 use super::number_steps::{self, Habits, Target};
 use super::pool::Pool;
-use crate::fill::language::{NumberStep, Step, Value};
+use crate::fill::language::{NumberStep, Source, Step, Value};
 use crate::fill::learn::features::{F, cost};
 use crate::fill::learn::rows::{Mask, members};
 use crate::fill::learn::select::{View, counting};
 use crate::fill::run::number::write;
 use crate::rank::Features;
-use crate::text::number::{Decimal, Mark, Notation};
+use crate::text::number::{Decimal, Mark, Notation, Unit};
 use crate::text::{Class, Token};
 
 const MOST_SPANS: usize = 6;
@@ -80,68 +81,103 @@ fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers:
         let digit_runs: Vec<Range<usize>> =
             Token::Run(Class::Digit).matches(text).filter(|run| !spans.contains(run)).collect();
         spans.extend(digit_runs.into_iter().take(if mark == Mark::Point { 4 } else { 0 }));
-        let has_suffix = spans.iter().any(|span| {
-            text[span.end..].trim_start().starts_with(['k', 'K', 'm', 'M', 'b', 'B', 'G', 'T', 't'])
-        });
-        for kilo in [0, 1000, 1024].into_iter().take(if has_suffix { 3 } else { 1 }) {
-            let notation = Notation { mark, kilo };
-            for span in spans.iter().filter(|span| kilo == 0 || Some(*span) == first.as_ref()) {
-                let accepts = |_, part: &str| notation.read(part).is_some();
-                let most = if pool.goal.fit.count_ones() > 1 { 8 } else { 4 };
-                let mut bases = if kilo == 0 {
-                    pool.select(view, example, span.clone(), most, &accepts)
-                } else {
-                    Vec::new()
-                };
-                if Some(span) == first.as_ref() {
-                    let mut whole = pool.whole(view);
-                    if span.len() < text.trim().len() {
-                        let count = |row: usize| Token::Number(mark).matches(&view.texts[row]).count();
-                        whole.features.extend(
-                            &counting(1, example, pool.rows, count)
-                                .with(F::Match, 1.0)
-                                .with(F::MatchNumber, 1.0),
-                        );
-                    }
-                    bases.insert(0, whole);
+        let mut plans: Vec<(Notation, Range<usize>)> =
+            spans.iter().map(|span| (Notation { mark, ..Notation::default() }, span.clone())).collect();
+        plans.extend(
+            first.iter().flat_map(|span| multiples(view, mark).map(|notation| (notation, span.clone()))),
+        );
+        plans.extend(conversions(view, example, mark));
+        for (notation, span) in plans {
+            let span = &span;
+            let accepts = |_, part: &str| notation.read(part).is_some();
+            let most = if pool.goal.fit.count_ones() > 1 { 8 } else { 4 };
+            let mut bases = if notation.kilo == 0 {
+                pool.select(view, example, span.clone(), most, &accepts)
+            } else {
+                Vec::new()
+            };
+            if Some(span) == first.as_ref() {
+                let mut whole = pool.whole(view);
+                if span.len() < text.trim().len() {
+                    let count = |row: usize| Token::Number(mark).matches(&view.texts[row]).count();
+                    whole.features.extend(
+                        &counting(1, example, pool.rows, count).with(F::Match, 1.0).with(F::MatchNumber, 1.0),
+                    );
                 }
-                let mut rank = 0;
-                for base in bases {
-                    let numbers: Vec<Option<Decimal>> =
-                        base.texts.iter().map(|text| notation.read((*text)?)).collect();
-                    if members(pool.goal.fit).any(|row| numbers[row].is_none())
-                        || readers.iter().any(|known| known.numbers == numbers)
-                    {
-                        continue;
-                    }
-                    let mut features = base.features.with(F::Number, 1.0);
-                    features.flag(F::DecimalComma, mark == Mark::Comma);
-                    features.flag(F::Kilo, kilo > 0);
-                    features
-                        .flag(F::CutsInput, !Token::Number(mark).matches(text).any(|found| found == *span));
-                    let shown = base
-                        .texts
-                        .iter()
-                        .take(pool.rows.outputs.len())
-                        .map(|text| text.unwrap_or_default().to_owned())
-                        .collect();
-                    let (place, habits) = ((view.column, span.start), habits(&base.texts, &numbers, mark));
-                    readers.push(Reader {
-                        value: base.value,
-                        notation,
-                        features,
-                        numbers,
-                        habits,
-                        shown,
-                        blank: base.blank,
-                        rank,
-                        place,
-                    });
-                    rank += 1;
+                bases.insert(0, whole);
+            }
+            let mut rank = 0;
+            for base in bases {
+                let numbers: Vec<Option<Decimal>> =
+                    base.texts.iter().map(|text| notation.read((*text)?)).collect();
+                if members(pool.goal.fit).any(|row| numbers[row].is_none())
+                    || readers.iter().any(|known| known.numbers == numbers)
+                {
+                    continue;
                 }
+                let mut features = base.features.with(F::Number, 1.0);
+                features.flag(F::DecimalComma, mark == Mark::Comma);
+                let plain = Notation { mark, ..Notation::default() }.read(&text[span.clone()]);
+                let is_unseen = plain == numbers[example];
+                features.flag(F::Kilo, notation.kilo > 0);
+                features.flag(F::KiloUnseen, notation.kilo > 0 && is_unseen);
+                features.flag(F::KiloOfBytes, notation.kilo == 1024);
+                features.flag(F::Converts, notation.unit.is_some());
+                features.flag(F::ConvertsUnseen, notation.unit.is_some() && is_unseen);
+                let is_whole = Token::Number(mark).matches(text).any(|found| found == *span);
+                features.flag(F::CutsInput, !is_whole && notation.unit.is_none());
+                let shown = base
+                    .texts
+                    .iter()
+                    .take(pool.rows.outputs.len())
+                    .map(|text| text.unwrap_or_default().to_owned())
+                    .collect();
+                let (place, habits) = ((view.column, span.start), habits(&base.texts, &numbers, mark));
+                readers.push(Reader {
+                    value: base.value,
+                    notation,
+                    features,
+                    numbers,
+                    habits,
+                    shown,
+                    blank: base.blank,
+                    rank,
+                    place,
+                });
+                rank += 1;
             }
         }
     }
+}
+
+/// The notations with `K`, `M` and `B`, if some row has such a letter after its first number.
+fn multiples(view: &View, mark: Mark) -> impl Iterator<Item = Notation> {
+    let [plain, decimal, binary] = [0, 1000, 1024].map(|kilo| Notation { mark, kilo, unit: None });
+    let has_letter = view.texts.iter().any(|text| decimal.read(text) != plain.read(text));
+    [decimal, binary].into_iter().filter(move |_| has_letter)
+}
+
+/// The example's quantities, each with the units to which it might be converted: those of its kind in
+/// the column, if there are several.
+fn conversions(view: &View, example: usize, mark: Mark) -> Vec<(Notation, Range<usize>)> {
+    let words = |text: &str| -> Vec<(Range<usize>, String)> {
+        let with_word = |number: Range<usize>| {
+            let word =
+                Class::Letter.next_run(text, number.end).filter(|word| word.start <= number.end + 1)?;
+            Some((number.start..word.end, text[word].to_owned()))
+        };
+        Token::Number(mark).matches(text).take(MOST_SPANS).filter_map(with_word).collect()
+    };
+    let mut found = Vec::new();
+    for (span, word) in words(&view.texts[example]) {
+        for own in Unit::named(&word) {
+            let all = view.texts.iter().flat_map(|text| words(text));
+            let units: BTreeSet<Unit> = all.filter_map(|(_, word)| own.sibling(&word)).collect();
+            let notations = units.iter().map(|unit| Notation { mark, kilo: 0, unit: Some(*unit) });
+            found.extend(notations.filter(|_| units.len() > 1).map(|notation| (notation, span.clone())));
+        }
+    }
+    found
 }
 
 fn habits(texts: &[Option<&str>], numbers: &[Option<Decimal>], mark: Mark) -> Habits {
@@ -205,8 +241,10 @@ fn offer_steps(
             // A quotient or a rounded number has no zeros of its own to keep.
             let is_changed = step.round.is_some()
                 || step.over.is_some()
+                || step.notation.unit.is_some()
                 || reader.features.get(F::Ratio) + reader.features.get(F::Percent) > 0.0;
-            if step.format.keep_zeros && is_changed {
+            let is_calculation = matches!(reader.value.from, Source::Calculation(..));
+            if (step.format.keep_zeros && is_changed) || (step.range.is_some() && is_calculation) {
                 continue;
             }
             let mut is_unseen = true;
@@ -229,8 +267,7 @@ fn offer_steps(
             let make = || {
                 let mut features = reader.features.plus(&changes[c].1).plus(&formats[f].1);
                 features.flag(F::NumberUnseen, is_unseen);
-                let is_calculated =
-                    step.times.or(step.over).or(step.plus).is_some() || features.get(F::Calculation) > 0.0;
+                let is_calculated = step.times.or(step.over).or(step.plus).is_some() || is_calculation;
                 if is_calculated && examples.len() == 1 {
                     let (example, _, target) = shown[0];
                     let same = Token::Keyword(target.text().to_owned());

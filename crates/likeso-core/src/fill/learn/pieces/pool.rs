@@ -11,7 +11,7 @@ use crate::fill::learn::rows::{Budget, Goal, Mask, Results, Rows, fold, members}
 use crate::fill::learn::select::{View, Want};
 use crate::fill::run::Evaluator;
 use crate::rank::Features;
-use crate::text::{Case, Class, Token};
+use crate::text::{Case, Class};
 
 /// Each group of pieces with equal results keeps this many members.
 const MEMBERS: usize = 2;
@@ -131,8 +131,8 @@ impl<'a> Pool<'a> {
         let results = Results::collect(self.rows.len(), push);
         self.budget.spend(self.rows.len() + results.joined().len() / 16);
         let (value, features) = make();
-        let features = features.with(F::Value, 1.0);
         let fills = self.rows.mask(|row| !results.text(row).is_empty());
+        let features = features.with(F::Value, 1.0).with(F::Silent, f32::from(self.goal.fit & !fills != 0));
         let cost = cost(&features) + self.goal.failure_cost(self.rows, fills, blank);
 
         let place = *self.places.entry(results.key()).or_insert(self.groups.len());
@@ -214,49 +214,6 @@ impl<'a> Pool<'a> {
                 self.tidy(base, &steps, &features, results);
             }
             seen.extend(results);
-        }
-    }
-
-    /// The features of a case that changes nothing in the example, given the results without it.
-    fn unseen_case(&self, case: Case, plain: &Results) -> Features {
-        let is_mixed = |text: &str| text.contains(char::is_uppercase) && text.contains(char::is_lowercase);
-        let changed = members(self.rows.all()).filter(|row| case.apply(plain.text(*row)) != plain.text(*row));
-        let changes_mixed = changed.clone().any(|row| is_mixed(plain.text(row)));
-        let is_uneven = |row: usize| {
-            let mut cells = self
-                .rows
-                .columns
-                .iter()
-                .map(|column| (self.rows.cells[row][*column], self.rows.cells[0][*column]));
-            cells.any(|(cell, first)| {
-                cell.len() > plain.text(row).len() + 2 && is_mixed(first) != is_mixed(cell)
-            })
-        };
-        let mut features = Features::of(F::UnseenCase)
-            .with(if changes_mixed { F::CaseChangesMixed } else { F::CaseRepairs }, 1.0);
-        features.flag(F::UnseenUpper, case == Case::Upper);
-        features.flag(F::UnseenTitle, case == Case::Title);
-        features.flag(F::CaseIsUneven, members(self.rows.others()).any(is_uneven));
-        features
-    }
-
-    fn tidy(&mut self, base: &Base, steps: &[Step], features: &Features, results: &Results) {
-        if (0..self.rows.len()).any(|row| results.text(row).contains("  ")) {
-            let squeeze = Step::replace(Token::Run(Class::Space), " ");
-            self.extend(
-                base,
-                &[steps, &[squeeze]].concat(),
-                &features.clone().with(F::Squeeze, 1.0).with(F::UnseenSqueeze, 1.0),
-            );
-        }
-        if results.joined().contains(|c: char| !c.is_ascii() && c.is_alphabetic())
-            && !base.value.steps.contains(&Step::Unaccent)
-        {
-            self.extend(
-                base,
-                &[steps, &[Step::Unaccent]].concat(),
-                &features.clone().with(F::UnseenUnaccent, 1.0),
-            );
         }
     }
 }

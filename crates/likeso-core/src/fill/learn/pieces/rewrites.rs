@@ -35,7 +35,10 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                 continue;
             };
             let folded = fold(&made);
-            let is_clean = |at: &usize| is_atom_edge(output, *at) && is_atom_edge(output, at + made.len());
+            let is_clean = |at: &usize| {
+                let clean = [*at, at + made.len()].into_iter().filter(|at| is_atom_edge(output, *at)).count();
+                clean == 2 || (clean == 1 && made.len() > 4 && index == 0)
+            };
             let Some(at) = pool.folded[example].match_indices(&folded).map(|(at, _)| at).find(is_clean)
             else {
                 continue;

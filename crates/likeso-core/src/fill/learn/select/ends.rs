@@ -132,7 +132,7 @@ impl View<'_> {
                 let edge = |row: usize| if side == Side::Start { 0 } else { self.texts[row].len() };
                 let offsets =
                     offsets.iter().enumerate().map(|(row, offset)| offset.or(Some(edge(row)))).collect();
-                let features = features.clone().with(F::OrEdge, 1.0);
+                let features = features.plus(&or_edge_features(&placed.boundary, side));
                 ends.push(End { position: position(true), cost: cost(&features), features, offsets });
             }
             ends.push(End { position: position(false), cost: cost(&features), features, offsets });
@@ -258,5 +258,14 @@ fn boundary_features(left: Option<&Token>, right: Option<&Token>, side: Side) ->
     let inner = if side == Side::Start { right } else { left };
     features.flag(F::EdgeInner, inner.is_some());
     features.flag(F::EdgeInnerLiteral, matches!(inner, Some(Token::Literal(_) | Token::Keyword(_))));
+    features
+}
+
+/// The features of letting the text's edge stand in for a boundary.
+pub fn or_edge_features(boundary: &Boundary, side: Side) -> Features {
+    let mut features = Features::of(F::OrEdge);
+    features.flag(F::OrStart, side == Side::Start);
+    // What follows a key is not there without it.
+    features.flag(F::OrEdgeOfKey, side == Side::Start && matches!(boundary.left, Some(Token::Keyword(_))));
     features
 }

@@ -72,17 +72,24 @@ pub struct Fit<'a, T> {
     texts: &'a [T],
     /// The word on each side of the example's part, with the rows that have it, if many do.
     landmarks: [Option<(&'a str, Mask)>; 2],
+    /// The rows that have the symbol before the example's part, if there is one.
+    with_symbol: Option<Mask>,
+    blank: Mask,
 }
 
 impl<'a, T: AsRef<str>> Fit<'a, T> {
     pub fn new(rows: &'a Rows<'a>, goal: Goal, texts: &'a [T], example: usize, span: Range<usize>) -> Self {
-        let landmarks = Cut::of(texts[example].as_ref(), span).sides.map(|side| {
+        let sides = Cut::of(texts[example].as_ref(), span).sides;
+        let symbol = sides[0].next.filter(|next| Class::Symbol.has(*next));
+        let with_symbol = symbol.map(|symbol| rows.mask(|row| texts[row].as_ref().contains(symbol)));
+        let landmarks = sides.map(|side| {
             let word = side.word?;
             let keyword = Token::Keyword(word.to_owned());
             let holders = rows.mask(|row| keyword.nth(texts[row].as_ref(), 1).is_some());
             (rows.share(holders) >= RECURS).then_some((word, holders))
         });
-        Fit { rows, goal, texts, landmarks }
+        let blank = rows.mask(|row| texts[row].as_ref().trim().is_empty());
+        Fit { rows, goal, texts, landmarks, with_symbol, blank }
     }
 
     /// How unlike the examples' parts, and their surroundings, those in the other rows are.
@@ -134,7 +141,13 @@ impl<'a, T: AsRef<str>> Fit<'a, T> {
         ];
         // Rows that belong to other branches are bound to differ.
         let scale = if self.goal.elsewhere == 0 { 1.0 } else { 0.4 };
-        let features = Features::default().with(F::ContextDiffersAny, scale * f32::from(any_context));
+        let mut features = Features::default().with(F::ContextDiffersAny, scale * f32::from(any_context));
+        let failing = self.rows.mask(|row| ranges[row].as_ref().is_none_or(Range::is_empty)) & !self.blank;
+        let explains =
+            |holders: Option<Mask>| failing != 0 && holders.is_some_and(|holders| holders & failing == 0);
+        features
+            .add(F::FailsForKey, scale * f32::from(explains(self.landmarks[0].map(|(_, holders)| holders))));
+        features.add(F::FailsForSymbol, scale * f32::from(explains(self.with_symbol)));
         names.into_iter().zip(sums).fold(features, |all, (name, sum)| all.with(name, scale * sum))
     }
 }

@@ -1,17 +1,24 @@
 //! Joins ends into selectors, and keeps the best of each behaviour.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ends::{End, Ends, Placed, Side, counting, pick};
+use super::ends::{End, Ends, Placed, Side, counting, or_edge_features, pick};
 use super::fit::Fit;
 use super::view::View;
 use crate::fill::learn::features::{F, add_nth, cost, match_feature};
 use crate::fill::learn::rows::{Budget, Goal, Rows, members};
 use crate::rank::Features;
-use crate::text::{Anchor, Class, Position, Selector, Token, char_count, is_atom_edge, shape, trim_range};
+use crate::text::{
+    Anchor, Boundary, Class, Position, Selector, Token, char_count, is_atom_edge, shape, trim_range,
+};
+
+/// So many starts are tried with an end that the example does not show, and so many such ends.
+const MOST_OPEN: usize = 3;
 
 /// A selector, or none for the whole cell, with the part that it gives in each row.
 #[derive(Debug, Clone)]
@@ -188,6 +195,7 @@ impl Gather<'_> {
                 );
             }
         }
+        self.open_ended(first.iter().map(|index| &starts.absolute[*index]));
         let counted = |end: &&End| end.position != Position::Edge;
         for start in first.iter().take(width * 2 / 3).map(|index| &starts.absolute[*index]).filter(counted) {
             ends.boundaries.iter().take(width).for_each(|placed| self.relative(Anchor::Start, start, placed));
@@ -226,7 +234,12 @@ impl Gather<'_> {
         for or_edge in [false, true].into_iter().take(1 + usize::from(sometimes_missing)) {
             let mut own = Features::default();
             add_nth(nth.abs(), &mut own);
-            own.flag(F::OrEdge, or_edge);
+            if or_edge {
+                own.extend(&or_edge_features(
+                    &placed.boundary,
+                    if forward { Side::End } else { Side::Start },
+                ));
+            }
             let part = |row: usize| {
                 let edge = or_edge.then_some(if forward { texts[row].len() } else { 0 });
                 let (from, other) = (fixed.offsets[row]?, pick(counted(row)?, nth).copied().or(edge)?);
@@ -235,6 +248,33 @@ impl Gather<'_> {
             let position = || Position::At { boundary: placed.boundary.clone(), nth, or_edge };
             let make = || in_order(anchor, fixed, position(), &placed.features.plus(&own));
             self.offer_between(anchor, fixed.cost + placed.cost + cost(&own), part, make);
+        }
+    }
+
+    /// Where the example's part runs to the end of its cell, other rows' parts may stop at a symbol.
+    fn open_ended<'e>(&mut self, starts: impl Iterator<Item = &'e End>) {
+        let texts = &self.view.texts;
+        let (text, part) = (&texts[self.example], &texts[self.example][self.span.clone()]);
+        for start in starts.take(if text[self.span.end..].trim().is_empty() { MOST_OPEN } else { 0 }) {
+            let rest = |row: usize| Some(&texts[row][start.offsets[row]?..]);
+            let mut counts: BTreeMap<char, usize> = BTreeMap::new();
+            let is_new = |c: &char| Class::Symbol.has(*c) && !part.contains(*c);
+            let firsts = (0..texts.len()).filter_map(|row| rest(row)?.chars().find(is_new));
+            firsts.for_each(|symbol| *counts.entry(symbol).or_default() += 1);
+            let mut symbols: Vec<char> = counts.keys().copied().collect();
+            symbols.sort_by_key(|symbol| Reverse(counts[symbol]));
+            for symbol in symbols.into_iter().take(MOST_OPEN) {
+                let mut own = Features::of(F::EndGuessed).with(F::OrEdge, 1.0).with(F::EdgeSymbol, 1.0);
+                own.flag(F::EndGuessedFromExample, text.contains(symbol));
+                let boundary = Boundary { left: None, right: Some(Token::Literal(symbol.to_string())) };
+                let range = |row: usize| {
+                    let (from, rest) = (start.offsets[row]?, rest(row)?);
+                    Some(from..from + rest.find(symbol).unwrap_or(rest.len()))
+                };
+                let make =
+                    || in_order(Anchor::Start, start, Position::At { boundary, nth: 1, or_edge: true }, &own);
+                self.offer_between(Anchor::Start, start.cost + cost(&own), range, make);
+            }
         }
     }
 

@@ -17,6 +17,9 @@ use crate::text::{Class, Dictionary, Entry, Token};
 const BRACKETS: [(char, char); 8] =
     [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>'), ('>', '<'), ('"', '"'), ('\'', '\''), ('“', '”')];
 
+/// The symbols that end a clause, and never stand inside a word or a name.
+const BREAKS: &str = ",;|([";
+
 /// Tokens with their matches in one text.
 type Found = Rc<[(Rc<Indexed>, Vec<Range<usize>>)]>;
 
@@ -100,6 +103,7 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
         [Token::Word, Token::Name, Token::Capitalized, Token::Capitals, Token::Phrase, Token::ProperPhrase];
     let typed =
         [Token::Dotted, Token::Quantity, Token::Money, Token::Email, Token::Url, Token::Date, Token::Time];
+    let rarer = [Token::Host, Token::Code, Token::LegalForm, Token::AnyOf(BREAKS.to_owned())];
     let known = [Dictionary::Country, Dictionary::State, Dictionary::Currency].map(Token::Known);
     let comma = text.contains(',').then_some(Token::Number(Mark::Comma));
     let cell = (text.contains("  ") || text.contains('\t')).then_some(Token::Cell);
@@ -109,6 +113,7 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
         .map(|(open, close)| Token::Inside(open, close));
     let fields = separators(text).into_iter().map(Token::Field);
     (runs.into_iter().chain(words).chain([Token::Number(Mark::Point)]).chain(typed).chain(known))
+        .chain(rarer)
         .chain(comma)
         .chain(cell)
         .chain(insides)

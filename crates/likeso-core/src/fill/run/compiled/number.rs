@@ -1,7 +1,7 @@
 //! The shortcut for rounding a cell that is just a number, such as -1234.5678, to some decimal place.
 
 use crate::fill::language::NumberStep;
-use crate::text::number::{Decimal, Direction, Format};
+use crate::text::number::{Decimal, Direction, Format, Notation};
 
 /// Any number of this many digits fits in 64 bits.
 const MOST_DIGITS: usize = 18;
@@ -21,7 +21,7 @@ impl QuickNumber {
         let rounding =
             step.round.filter(|rounding| rounding.step.mantissa() == 1 && rounding.origin.is_zero())?;
         let only_rounds = NumberStep {
-            notation: step.notation,
+            notation: Notation { unit: None, ..step.notation },
             round: step.round,
             format: step.format,
             ..NumberStep::default()
