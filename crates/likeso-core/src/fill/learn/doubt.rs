@@ -5,15 +5,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::candidates::{Candidate, Draft, columns_read};
+use super::candidates::{Candidate, columns_read};
+use super::day_order::unsettled_dates;
 use super::features::{F, cost};
+use super::novelty::{could_depend_on_category, novelty};
 use super::outputs::Shown;
 use super::ranked::Ranked;
 use super::rows::{Mask, Rows, members};
-use crate::fill::language::{Piece, Program, Source, Step, Value};
 use crate::rank::{Choice, Features, Model, Spec};
-use crate::text::date::Reading;
-use crate::text::shape;
 
 crate::feature_table! {
     /// The evidence for and against a choice. A cost lowers the log odds that it is right.
@@ -26,6 +25,10 @@ crate::feature_table! {
             AnyInputShape: 0.3, AnyInputOutline: 0.5, InputOutline: 0.5, AnyInputPair: 0.3, AnyInputWidth: 0.0, AnyBlank: 0.0,
             /// A column that is blank in the examples is not in some other row, or the reverse.
             OtherColumnsFilled: 1.0, AnyCaseLost: 0.5, AnyDecimals: 0.0, OpenPadding: 0.3,
+            /// Some rows are of a category that no example is in, and the result could depend on that.
+            NewCategory: 0.2, NewCategoryMatters: 1.0,
+            /// Some results reach a thousand, so no example says whether their digits are grouped.
+            OpenGrouping: 0.5,
             OutputIsNumber: 0.0, TwoBehaviours: 0.0, AllAlike: -0.5,
             Cost: 0.05, Pieces: 0.0, Branches: 0.5,
             Unchanged: 0.7, Rounds: 0.3, Arithmetic: 0.7, Offsets: 0.2, Unseen: 0.3,
@@ -88,49 +91,6 @@ pub fn verdict(ranked: &Ranked, model: &Model) -> Verdict {
         }
     };
     Verdict { confidence: (confidence * 1000.0).round() / 1000.0, unsettled_dates }
-}
-
-/// The ways in which rows' inputs differ from all the examples'.
-pub struct Novelty {
-    pub shape: Mask,
-    pub outline: Mask,
-    pub width: Mask,
-    /// Other columns are blank, whether the program reads them or not.
-    pub filling: Mask,
-    /// For each row, how many pairs of neighbours in its shape no example has.
-    pub pairs: Vec<usize>,
-}
-
-pub fn novelty(rows: &Rows, columns: &[usize]) -> Novelty {
-    let open = rows.others() & !rows.blank(columns);
-    let unlike = |key: &dyn Fn(&str) -> u64| {
-        let keys =
-            |row: usize| columns.iter().map(|column| key(rows.cells[row][*column])).collect::<Vec<_>>();
-        let shown: Vec<Vec<u64>> = members(rows.examples()).map(keys).collect();
-        open & rows.mask(|row| !shown.contains(&keys(row)))
-    };
-    let pairs_of = |row: usize| {
-        let shapes = columns
-            .iter()
-            .map(|column| format!("\n{}\n", shape::of(rows.cells[row][*column])).chars().collect::<Vec<_>>());
-        shapes
-            .flat_map(|shape| shape.windows(2).map(|pair| (pair[0], pair[1])).collect::<Vec<_>>())
-            .collect::<BTreeSet<_>>()
-    };
-    let shown: BTreeSet<(char, char)> = members(rows.examples()).flat_map(pairs_of).collect();
-    let pairs = (0..rows.len())
-        .map(|row| if open >> row & 1 == 1 { pairs_of(row).difference(&shown).count() } else { 0 });
-    let filled = |row: usize| {
-        rows.columns.iter().map(|column| rows.cells[row][*column].trim().is_empty()).collect::<Vec<_>>()
-    };
-    let fillings: Vec<Vec<bool>> = members(rows.examples()).map(filled).collect();
-    Novelty {
-        filling: rows.mask(|row| !fillings.contains(&filled(row))) & !rows.blank(&rows.columns),
-        shape: unlike(&shape::key),
-        outline: unlike(&shape::outline_key),
-        width: unlike(&|cell| cell.len() as u64),
-        pairs: pairs.collect(),
-    }
 }
 
 /// The evidence for a choice among these candidates.
@@ -206,6 +166,9 @@ pub fn features(
         (D::AnyInputWidth, any(new.width)),
         (D::AnyBlank, any(rows.others() & !open)),
         (D::OtherColumnsFilled, any(new.filling)),
+        (D::NewCategory, any(new.category)),
+        (D::NewCategoryMatters, any(new.category) * f32::from(could_depend_on_category(rows, program))),
+        (D::OpenGrouping, any(odd.thousands)),
         (D::AnyCaseLost, any(odd.case_lost)),
         (D::AnyDecimals, any(odd.more_decimals | odd.fewer_decimals)),
         (D::AllAlike, f32::from(new.shape | odd.shape | odd.unfilled == 0)),
@@ -256,60 +219,4 @@ pub fn features(
         features.add(D::TABLE.len() as u16 + own, PROGRAM_SCALE * program.get(own).clamp(-1.0, 1.0));
     }
     features
-}
-
-/// The rows that would change if some layout's day and month were read the other way round, where
-/// neither an example nor an impossible date rules that out.
-fn unsettled_dates(rows: &Rows, best: &Candidate) -> BTreeMap<usize, String> {
-    let mut unsettled = BTreeMap::new();
-    for (program, separator) in best
-        .programs
-        .iter()
-        .flat_map(|program| ['/', '-', '.', ' ', '_', Reading::PACKED].map(|s| (program, s)))
-    {
-        let (mut flipped, mut is_mixed) = (program.clone(), false);
-        for_each_reading(&mut flipped, &mut |reading| {
-            is_mixed |= reading.mixed;
-            reading.except = if reading.except.contains(separator) {
-                reading.except.replace(separator, "")
-            } else {
-                format!("{}{separator}", reading.except)
-            };
-        });
-        if flipped == *program {
-            continue;
-        }
-        let other = Draft::run(rows, flipped, Features::default(), 0.0).results;
-        let changed = rows.mask(|row| other.get(row) != best.results.get(row));
-        if is_mixed || (changed & rows.examples() == 0 && best.results.works & !other.works == 0) {
-            unsettled.extend(
-                members(changed & rows.others() & other.works).map(|row| (row, other.text(row).to_owned())),
-            );
-        }
-    }
-    unsettled
-}
-
-fn for_each_reading(program: &mut Program, change: &mut dyn FnMut(&mut Reading)) {
-    fn in_pieces(pieces: &mut [Piece], change: &mut dyn FnMut(&mut Reading)) {
-        for piece in pieces {
-            if let Piece::Value(value) = piece {
-                in_value(value, change);
-            }
-        }
-    }
-    fn in_value(value: &mut Value, change: &mut dyn FnMut(&mut Reading)) {
-        if let Source::Calculation(left, _, right) = &mut value.from {
-            in_value(left, change);
-            in_value(right, change);
-        }
-        for step in &mut value.steps {
-            match step {
-                Step::Date(step) => change(&mut step.reading),
-                Step::Replace { with, .. } => in_pieces(with, change),
-                _ => {}
-            }
-        }
-    }
-    program.branches.iter_mut().for_each(|branch| in_pieces(&mut branch.then, change));
 }

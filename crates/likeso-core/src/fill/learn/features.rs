@@ -46,7 +46,7 @@ crate::feature_table! {
             /// A step that changes nothing in the example is one that another piece has too.
             CaseLikeSibling: -1.0, NumberLikeSibling: -1.0, PadLikeSibling: -2.2,
             List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 2.6, ListOfChunks: 0.6,
-            ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5,
+            ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5, CountOfOne: 2.0,
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
             // Numbers.
             Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, KiloUnseen: 0.3, KiloOfBytes: 0.2, Converts: 0.0, ConvertsUnseen: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,

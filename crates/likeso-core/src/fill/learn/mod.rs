@@ -4,10 +4,12 @@
 mod branches;
 mod candidates;
 mod content;
+mod day_order;
 mod doubt;
 mod explain;
 mod features;
 mod guards;
+mod novelty;
 mod optional;
 mod outputs;
 mod paths;

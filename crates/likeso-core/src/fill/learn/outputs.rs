@@ -1,12 +1,14 @@
 //! Features of a behaviour's results (section 2.3 of the paper).
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::content::Content;
 use super::features::F;
 use super::rows::{Mask, Results, Rows, has, members};
 use crate::profile::{Describer, PatternToken};
 use crate::rank::Features;
+use crate::text::number::is_currency;
 use crate::text::{Class, Dictionary, Token, char_after, char_before, shape};
 
 /// Descriptors are found for at most this many of a behaviour's results.
@@ -25,6 +27,8 @@ struct Look {
     symbols: u128,
     /// How many digits follow its last point, if that stands between digits.
     decimals: usize,
+    /// The most digits that one of its amounts has before the point.
+    whole_digits: usize,
     is_unbalanced: bool,
     has_stray_space: bool,
     has_doubled_symbol: bool,
@@ -61,6 +65,7 @@ impl Look {
             ends: [char_after(text, 0).map(Class::of), char_before(text, text.len()).map(Class::of)],
             symbols,
             decimals: decimals(text),
+            whole_digits: whole_digits(text),
             is_unbalanced: is_unbalanced || depth != 0 || quotes % 2 == 1,
             has_stray_space: has_stray_space || text.ends_with(' '),
             has_doubled_symbol,
@@ -77,6 +82,13 @@ fn decimals(text: &str) -> usize {
     point.map_or(0, |point| Class::Digit.run_end(text, point + 1) - point - 1)
 }
 
+fn whole_digits(text: &str) -> usize {
+    let is_amount = |run: &Range<usize>| {
+        text[run.end..].starts_with(['.', ',']) || text[..run.start].ends_with(is_currency)
+    };
+    Token::Run(Class::Digit).matches(text).filter(is_amount).map(|run| run.len()).max().unwrap_or(0)
+}
+
 /// The ways in which results differ from the examples', each as a set of rows.
 #[derive(Debug, Default)]
 pub struct Oddities {
@@ -90,6 +102,8 @@ pub struct Oddities {
     pub case_lost: Mask,
     pub more_decimals: Mask,
     pub fewer_decimals: Mask,
+    /// It has an amount of a thousand or more, and the examples have only smaller ones.
+    pub thousands: Mask,
     pub ends: Mask,
     pub new_symbol: Mask,
     pub unbalanced: Mask,
@@ -156,6 +170,8 @@ impl Shown {
             });
             odd.more_decimals |= unlike_all(&|shown| shown.decimals >= look.decimals);
             odd.fewer_decimals |= unlike_all(&|shown| shown.decimals <= look.decimals);
+            odd.thousands |=
+                unlike_all(&|shown| look.whole_digits < 4 || !(1..4).contains(&shown.whole_digits));
             odd.ends |= unlike_all(&|shown| shown.ends == look.ends);
             odd.new_symbol |= Mask::from(look.symbols & !symbols != 0) << row;
             odd.unbalanced |= unlike_all(&|shown| shown.is_unbalanced || !look.is_unbalanced);

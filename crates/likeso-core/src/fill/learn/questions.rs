@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::candidates::columns_read;
-use super::doubt::novelty;
+use super::novelty::{could_depend_on_category, novelty};
 use super::outputs::Shown;
 use super::ranked::Ranked;
 use super::rows::{Mask, has, members};
@@ -27,6 +27,7 @@ pub fn checks(ranked: &Ranked, unsettled_dates: &BTreeMap<usize, String>, most: 
         (Shown::new(rows).oddities(rows, &best.results, rows.others() & !blank), novelty(rows, &columns));
     let unsettled: Mask = rows.mask(|row| unsettled_dates.contains_key(&row));
     let all_empty = rows.outputs.iter().all(|output| output.is_empty());
+    let could_depend = could_depend_on_category(rows, ranked.best_features());
     let reasons = [
         (odd.unfilled, 1.0, Audit::UNFILLED),
         (unsettled, 0.8, "the column does not settle whether the day or the month comes first"),
@@ -35,6 +36,8 @@ pub fn checks(ranked: &Ranked, unsettled_dates: &BTreeMap<usize, String>, most: 
         (odd.outline | odd.new_symbol, 0.12, "the result is unlike the examples'"),
         (ranked.outliers[ranked.choice.best()], 0.08, "the result is an outlier"),
         (new.filling, 0.2, "no example has these columns filled"),
+        (new.category, if could_depend { 0.25 } else { 0.01 }, "no example is of this row's kind"),
+        (odd.thousands, 0.1, "no example's result is this large"),
         (odd.case_lost, 0.15, "the result's case is unlike the examples'"),
         (odd.case | odd.ends, 0.05, "the result is unlike the examples'"),
         (new.outline, 0.1, "no example has this shape"),

@@ -11,7 +11,7 @@ use super::rows::{Mask, Rows, members};
 use crate::fill::language::Program;
 use crate::fill::run::Evaluator;
 use crate::profile::Describer;
-use crate::rank::{Choice, Model};
+use crate::rank::{Choice, Features, Model};
 use crate::text::shape;
 
 /// Descriptors are costly, so only the behaviours that can still win get one.
@@ -123,15 +123,19 @@ impl Ranked<'_> {
         &self.best().programs[self.best_programs[self.choice.best()]]
     }
 
-    /// The best program's hand-set cost.
-    pub fn cost(&self) -> f32 {
-        cost(&self.best().behaviour.programs[self.best_programs[self.choice.best()]])
+    pub fn best_features(&self) -> &Features {
+        &self.best().behaviour.programs[self.best_programs[self.choice.best()]]
+    }
+
+    /// The least hand-set cost of any program that is still in the running.
+    pub fn least_cost(&self) -> f32 {
+        let programs = self.candidates.iter().flat_map(|candidate| &candidate.behaviour.programs);
+        programs.map(cost).fold(f32::INFINITY, f32::min)
     }
 
     /// Whether the best program merely repeats one example's result, or fills none of the other rows.
     pub fn only_memorises(&self) -> bool {
-        let (rows, features) =
-            (&self.rows, &self.best().behaviour.programs[self.best_programs[self.choice.best()]]);
+        let (rows, features) = (&self.rows, self.best_features());
         let open = rows.others() & !rows.blank(&columns_read(rows, self.best_program()));
         let is_one_constant = features.get(F::OnlyConstant) > 0.0 && is_one_input(rows);
         is_one_constant || (open != 0 && open & self.best().results.works == 0)

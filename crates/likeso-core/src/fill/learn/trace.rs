@@ -89,7 +89,7 @@ impl<'a> Tracer<'a> {
 pub struct Constants<'a> {
     output: &'a str,
     atoms: Vec<Atom>,
-    /// Constants that several examples share are less likely to be chance.
+    /// Constants that several examples share are less likely to be chance, and so are their traces in the inputs.
     discount: f32,
 }
 
@@ -146,7 +146,7 @@ impl<'a> Constants<'a> {
             prefixes += f32::from(atom.is_fragment && atom.class == Class::Letter);
             let is_in_number = atom.is_fragment && atom.class == Class::Digit;
             // Most numbers hold any one digit.
-            digits += f32::from(is_in_number) * if length > 1.0 { length.min(4.0).sqrt() } else { 0.4 };
+            digits += f32::from(is_in_number) * if length > 1.0 { length.min(4.0).sqrt() } else { 0.6 };
             copied += f32::from(atom.in_input);
             copied_chars += if atom.in_input && !atom.in_most_inputs { length } else { 0.0 };
             common += f32::from(atom.in_most_inputs);
@@ -163,9 +163,9 @@ impl<'a> Constants<'a> {
         ];
         let from_input = [
             (F::ConstantInInput, copied),
-            (F::ConstantIsPrefix, prefixes),
+            (F::ConstantIsPrefix, prefixes / self.discount),
             (F::ConstantDigitsInInput, digits),
-            (F::ConstantInInputChars, copied_chars),
+            (F::ConstantInInputChars, copied_chars / self.discount),
             (F::ConstantInAllInputs, common),
         ];
         let all =

@@ -120,26 +120,28 @@ impl Task {
     }
 
     /// The lessons that a user would give: the first row, then each first mistake of the hand-set
-    /// ranking. A few other rows as the one example follow.
+    /// ranking. A few other rows as the first example follow, each with its first correction.
     pub fn lessons(&self) -> Vec<Lesson<'_>> {
-        let (model, mut lessons, mut examples) = (Model::hand_set(Fill::RANKING), Vec::new(), vec![0]);
-        while examples.len() <= MOST_CORRECTIONS.min(self.rows.len() - 1)
+        let mut lessons = self.course(0, MOST_CORRECTIONS, 1.0);
+        let starts = Random::new(self.rows.len() as u64).permutation(self.rows.len()).into_iter();
+        let starts = starts.filter(|row| *row > 0 && !self.rows[*row].output.is_empty()).take(OTHER_STARTS);
+        if !lessons.is_empty() {
+            lessons.extend(starts.flat_map(|row| self.course(row, 2, 0.3)));
+        }
+        lessons
+    }
+
+    /// The lessons from this row as the first example up to `most` examples.
+    fn course(&self, start: usize, most: usize, weight: f64) -> Vec<Lesson<'_>> {
+        let (model, mut lessons, mut examples) = (Model::hand_set(Fill::RANKING), Vec::new(), vec![start]);
+        while examples.len() <= most.min(self.rows.len() - 1)
             && let Some(mut lesson) = self.lesson(&examples, search::ORDINARY_FRONTIER)
         {
             let mistake = lesson.mistakes[model.choose(&lesson.case.behaviours).best()];
-            lesson.case.weight = if examples.len() == 1 { 1.0 } else { 0.6 };
+            lesson.case.weight = if examples.len() == 1 { weight } else { 0.8 * weight };
             lessons.push(lesson);
             let Some(mistake) = mistake else { break };
             examples.push(mistake);
-        }
-        if lessons.is_empty() {
-            return lessons;
-        }
-        let starts = Random::new(self.rows.len() as u64).permutation(self.rows.len()).into_iter();
-        let starts = starts.filter(|row| *row > 0 && !self.rows[*row].output.is_empty()).take(OTHER_STARTS);
-        for mut lesson in starts.filter_map(|row| self.lesson(&[row], search::ORDINARY_FRONTIER)) {
-            lesson.case.weight = 0.25;
-            lessons.push(lesson);
         }
         lessons
     }

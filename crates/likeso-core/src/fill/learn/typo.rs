@@ -24,7 +24,7 @@ pub struct Found<'a> {
 
 /// `whole` is the best that can be done with all examples.
 pub fn find<'a>(problem: &Problem<'a>, whole: Option<&Ranked>, options: &Options) -> Option<Found<'a>> {
-    let whole_cost = whole.filter(|whole| !whole.only_memorises()).map_or(f32::INFINITY, Ranked::cost);
+    let whole_cost = whole.filter(|whole| !whole.only_memorises()).map_or(f32::INFINITY, Ranked::least_cost);
     let filled: Vec<usize> =
         (0..problem.examples.len()).filter(|index| !problem.examples[*index].output.is_empty()).collect();
     if filled.len() < 3 || whole_cost < PLAIN_COST {
@@ -58,7 +58,7 @@ pub fn find<'a>(problem: &Problem<'a>, whole: Option<&Ranked>, options: &Options
         ranked.best_program().branches.iter().filter(|branch| !branch.then.is_empty()).count() == 1;
     let is_likely =
         problem.examples.len() > 3 || doubt::verdict(&ranked, &options.weights.doubt).confidence >= 0.5;
-    (ranked.cost() + SAVING <= whole_cost && is_plain && is_likely && !ranked.only_memorises())
+    (ranked.least_cost() + SAVING <= whole_cost && is_plain && is_likely && !ranked.only_memorises())
         .then_some(Found { ranked, notes })
 }
 

@@ -141,12 +141,27 @@ impl Notation {
                 .try_fold(value, |value, _| value.checked_mul(self.kilo.into()))?;
         }
         if let Some(unit) = self.unit {
-            value = value.checked_mul(unit.sibling(next_word(after))?.size())?.checked_div(unit.size())?;
+            value = self.measure(unit, value, after)?.checked_div(unit.size())?;
         }
         if is_marked_negative(before, after) {
             value.set_sign_negative(true);
         }
         Some(value)
+    }
+
+    /// The size of a number with the unit after it, and of the quantities that follow on, as in `1h 30m`.
+    fn measure(self, kind: Unit, mut number: Decimal, mut after: &str) -> Option<Decimal> {
+        let mut total = Decimal::ZERO;
+        loop {
+            let word = next_word(after);
+            total = total.checked_add(number.checked_mul(kind.sibling(word)?.size())?)?;
+            let rest = after.trim_start()[word.len()..].trim_start();
+            let digits = Class::Digit.run_end(rest, 0);
+            if digits == 0 || kind.sibling(next_word(&rest[digits..])).is_none() {
+                return Some(total);
+            }
+            (number, after) = (parse(&rest[..digits], self.mark)?, &rest[digits..]);
+        }
     }
 }
 

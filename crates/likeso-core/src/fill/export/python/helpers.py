@@ -395,6 +395,26 @@ def _calculate(left: Decimal, operator: str, right: Decimal) -> Decimal:
     return _fit(operations[operator](left, right))
 
 
+def _next_word(text: str) -> str:
+    return "".join(_all("^" + _LETTERS, text.lstrip(_SPACES)))
+
+
+def _measure(number: Decimal, after: str, sizes: dict[str, str]) -> Decimal:
+    """The size of a number with the unit after it, and of the quantities that follow on, as in 1h 30m."""
+
+    def unit(text: str) -> str:
+        return "".join(c.lower() if c.isascii() else c for c in _next_word(text))
+
+    total = _calculate(number, "*", Decimal(sizes[unit(after)]))
+    while True:
+        rest = after.lstrip(_SPACES)[len(unit(after)) :].lstrip(_SPACES)
+        after = rest.lstrip("0123456789")
+        if after == rest or unit(after) not in sizes:
+            return total
+        number = _fit(Decimal(rest[: len(rest) - len(after)]))
+        total = _calculate(total, "+", _calculate(number, "*", Decimal(sizes[unit(after)])))
+
+
 def _number(
     text: str,
     pattern: str = _NUMBER,
@@ -413,12 +433,12 @@ def _number(
         0, int(value.as_tuple().exponent)
     ):
         raise LookupError(text)
-    word = "".join(_all("^" + _LETTERS, after.lstrip(_SPACES))).lower()
+    word = _next_word(after).lower()
     names = ["k kb kib thousand", "m mb mib mn million", "b g gb gib bn billion", "t tb tib trillion"]
     power = sum(index for index, known in enumerate(names, 1) if word in known.split())
     value = _calculate(_fit(value), "*", Decimal(kilo**power if kilo and (kilo, word) != (1024, "b") else 1))
     if unit:
-        value = _calculate(_calculate(value, "*", Decimal(unit[1][word])), "/", Decimal(unit[0]))
+        value = _calculate(_measure(value, after, unit[1]), "/", Decimal(unit[0]))
     marks = tuple(
         re.sub(f"^(?:\\s|{_CURRENCY})+|(?:\\s|{_CURRENCY})+$", "", side) for side in (before, after)
     )

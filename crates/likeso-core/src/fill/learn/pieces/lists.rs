@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::pool::Pool;
 use crate::fill::language::{List, Piece, Place, Step, Test, Value};
 use crate::fill::learn::features::{F, cost, match_feature};
-use crate::fill::learn::rows::fold;
+use crate::fill::learn::rows::{fold, members};
 use crate::fill::learn::select::{View, separators};
 use crate::fill::run::{Evaluator, Row, arranged};
 use crate::rank::Features;
@@ -116,7 +116,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
         pool.extend(
             &pool.whole(view),
             &[Step::Count(Token::Chunk(1))],
-            &Features::of(F::Count).with(F::CountCharacters, 1.0),
+            &count_features(pool).with(F::CountCharacters, 1.0),
         );
     }
 
@@ -147,9 +147,15 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
     }
 }
 
+/// Every text has one of something, so a count that no example shows to be more says little.
+fn count_features(pool: &Pool) -> Features {
+    let is_one = |example: usize| !pool.rows.outputs[example].contains(|c| matches!(c, '2'..='9'));
+    Features::of(F::Count).with(F::CountOfOne, f32::from(members(pool.goal.fit).all(is_one)))
+}
+
 fn count<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, region: &Range<usize>, token: &Token) {
-    let (steps, features) =
-        ([Step::Count(token.clone())], Features::of(F::Count).with(match_feature(token), 1.0));
+    let steps = [Step::Count(token.clone())];
+    let features = count_features(pool).with(match_feature(token), 1.0);
     if !matches!(token, Token::Chunk(_)) {
         for base in
             pool.select(view, example, region.clone(), 2, &|row, part| pool.could_fit(part, &steps, row))

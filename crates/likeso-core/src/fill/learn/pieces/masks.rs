@@ -42,7 +42,9 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                     (code.starts_with(&shown) && index == 0, Some((count, F::MaskOfFirst))),
                 ];
                 let mask = output[wanted.clone()].replace(|c| kept.has(c), "#");
-                for (_, end) in ends.into_iter().filter(|(fits, _)| *fits) {
+                // Digits around one point are a number, whose length varies.
+                let joints = mask.replace('#', "");
+                for (_, end) in ends.into_iter().filter(|(fits, _)| *fits && joints != ".") {
                     let cut = end.map(|(count, _)| Step::Select(Selector::chars(count)));
                     let steps: Vec<Step> =
                         [strip.clone()].into_iter().chain(cut).chain([Step::Mask(mask.clone())]).collect();
@@ -51,8 +53,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                     features.flag(F::MaskOfEndUnseen, is_all && end.is_some());
                     features.flag(F::MaskOfLetters, is_mixed);
                     features.flag(F::MaskUnseen, text.contains(&output[wanted.clone()]));
-                    features
-                        .flag(F::MaskOfPoint, matches!(mask.replace('#', "").trim_matches(','), "." | ""));
+                    features.flag(F::MaskOfPoint, matches!(joints.trim_matches(','), "." | ""));
                     features.flag(F::ReplaceInPart, index > 0);
                     let most = if index == 0 { 1 } else { 3 };
                     let accepts = |row, part: &str| pool.could_fit(part, &steps, row);

@@ -96,7 +96,9 @@ fn add_readers<'a>(pool: &Pool<'a>, view: &'a View<'a>, example: usize, readers:
             } else {
                 Vec::new()
             };
-            if Some(span) == first.as_ref() {
+            if first.as_ref().is_some_and(|first| first.start == span.start)
+                && (notation.unit.is_some() || first.as_ref() == Some(span))
+            {
                 let mut whole = pool.whole(view);
                 if span.len() < text.trim().len() {
                     let count = |row: usize| Token::Number(mark).matches(&view.texts[row]).count();

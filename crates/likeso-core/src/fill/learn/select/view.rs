@@ -18,7 +18,7 @@ const BRACKETS: [(char, char); 8] =
     [('(', ')'), ('[', ']'), ('{', '}'), ('<', '>'), ('>', '<'), ('"', '"'), ('\'', '\''), ('“', '”')];
 
 /// The symbols that end a clause, and never stand inside a word or a name.
-const BREAKS: &str = ",;|([";
+const BREAKS: &str = ",;|()[]";
 
 /// Tokens with their matches in one text.
 type Found = Rc<[(Rc<Indexed>, Vec<Range<usize>>)]>;
