@@ -9,7 +9,18 @@ pub fn run(args: &[String]) -> Result {
         return Err(format!("there is no {}", script.display()).into());
     }
     shell::run(cargo().args(["build", "--release", "--locked", "--package", "likeso"]))?;
-    if name == "python" {
+    if name == "interfaces" {
+        shell::run(cargo().args([
+            "build",
+            "--release",
+            "--locked",
+            "--package",
+            "likeso",
+            "--example",
+            "timed",
+        ]))?;
+    }
+    if name == "python" || name == "interfaces" {
         shell::install_package("release")?;
     }
     shell::run(command(shell::python()?).arg(script).arg("--binary").arg(shell::binary("release")).args(rest))
