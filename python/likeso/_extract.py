@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
 from likeso import _data, _native
 from likeso._errors import InvalidInputError
-from likeso._report import Reported, parse, warn, write_whole
+from likeso._report import Reported, parse, warn
+from likeso._saved import Saved
 
 Record = dict[str, str | None]
 
 
-class ExtractRule:
+class ExtractRule(Saved[_native.ExtractRule]):
     """A learned way to find records in text."""
 
+    _kind = _native.ExtractRule
+
     def __init__(self, native: _native.ExtractRule) -> None:
-        self._native = native
+        super().__init__(native)
         self.columns = native.columns()
         """The names of the columns that it makes."""
 
@@ -27,34 +28,16 @@ class ExtractRule:
         warn(extraction.report, "line")
         return extraction
 
-    def to_json(self) -> str:
-        """The rule as `save` writes it."""
-        return self._native.to_json()
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the file that `likeso.load` and `likeso apply` read."""
-        write_whole(path, self.to_json())
-
-    def __repr__(self) -> str:
-        return f"<likeso.ExtractRule: {self._native.english()}>"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.to_json(),)
-
-
-def _restore(text: str) -> ExtractRule:
-    return ExtractRule(_native.ExtractRule.from_json(text))
-
 
 class Extraction(Reported):
     """The records found in a text, with their rule. `pandas.DataFrame(extraction.records)` is the table."""
 
     _unit = "line"
 
-    def __init__(self, rule: ExtractRule, rows: list[list[str | None]], report: str) -> None:
+    def __init__(self, rule: ExtractRule, records: list[Record], report: str) -> None:
         super().__init__(parse(report))
         self.rule = rule
-        self.records: list[Record] = [dict(zip(rule.columns, row, strict=True)) for row in rows]
+        self.records = records
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

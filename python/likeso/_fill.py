@@ -8,20 +8,23 @@ from typing import Any, TypeVar
 
 from likeso import _data, _native
 from likeso._errors import InvalidInputError
-from likeso._report import Reported, parse, warn, write_whole
+from likeso._report import Reported, parse, warn
+from likeso._saved import Saved
 
 Frame = TypeVar("Frame")
 
 
-class Rule(Reported):
+class Rule(Reported, Saved[_native.FillRule]):
     """A learned rule. Call it on one row's values, or `apply` it to many."""
+
+    _kind = _native.FillRule
 
     def __init__(self, native: _native.FillRule, report: dict[str, Any] | None = None) -> None:
         if report is None:
             report = parse(native.apply([])[1])
             report["sure"] = report["confidence"] >= _native.SURE
-        super().__init__(report)
-        self._native = native
+        Reported.__init__(self, report)
+        Saved.__init__(self, native)
         self.columns = native.columns()
         """The names of the input columns that it was learned with."""
         self.reads = [self.columns[index] for index in native.reads()]
@@ -69,20 +72,8 @@ class Rule(Reported):
         """The rule as one DuckDB expression over the input columns. Raises ExportError."""
         return self._native.sql()
 
-    def to_json(self) -> str:
-        """The rule as `save` writes it."""
-        return self._native.to_json()
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the file that `likeso.load` and `likeso apply` read."""
-        write_whole(path, self.to_json())
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.to_json(), self.report)
-
-
-def _restore(text: str, report: dict[str, Any]) -> Rule:
-    return Rule(_native.FillRule.from_json(text), report)
+        return self._from_json, (self.to_json(), self.report)
 
 
 def _read_weights(path: str | os.PathLike[str] | None) -> str | None:

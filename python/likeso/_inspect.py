@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from likeso import _data, _native
@@ -32,7 +33,7 @@ def trace(states: Any) -> Program:
     named = _data.named_columns(states)
     if named is None:
         given: list[Mapping[str, object]] = list(states)
-        names = dict.fromkeys(name for state in given for name in state)
+        names = dict.fromkeys(chain.from_iterable(given))
         named = {name: [state.get(name) for state in given] for name in names}
 
     def cell(value: Any) -> object:
@@ -40,11 +41,12 @@ def trace(states: Any) -> Program:
         is_names = isinstance(plain, (list, tuple)) and any(isinstance(item, str) for item in plain)
         return " ".join(plain) if is_names else list(plain) if isinstance(plain, tuple) else plain
 
-    def cells(values: Any) -> list[str]:
+    def cells(values: Any) -> _native.Column:
         listed = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
-        return _data.texts([cell(value) for value in (listed() if listed else values)])
+        plain = list(listed() if listed else values)
+        is_scalar = set(map(type, plain)) <= {int, float, str, type(None)}
+        return _native.Column.from_list(plain if is_scalar else list(map(cell, plain)))
 
-    rows = [list(row) for row in zip(*map(cells, named.values()), strict=True)]
-    program = Program(parse(_native.trace(list(named), rows)))
+    program = Program(parse(_native.trace(list(named), list(map(cells, named.values())))))
     warn(program.report, "row")
     return program

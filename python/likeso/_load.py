@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from typing import Any
 
-from likeso import _native
 from likeso._edit import EditRule
 from likeso._errors import InvalidInputError, LikesoError
 from likeso._extract import ExtractRule
@@ -30,9 +29,6 @@ def _rule(saved: Any) -> Any:
 
     if isinstance(saved, dict) and isinstance(saved.get("rules"), list):
         return [_rule(one) for one in saved["rules"]]
-    job, text = saved.get("job") if isinstance(saved, dict) else None, json.dumps(saved)
-    if job == "edit":
-        return EditRule(_native.EditRule.from_json(text))
-    if job == "extract":
-        return ExtractRule(_native.ExtractRule.from_json(text))
-    return Rule(_native.FillRule.from_json(text))
+    job = saved.get("job") if isinstance(saved, dict) else None
+    kind = EditRule if job == "edit" else ExtractRule if job == "extract" else Rule
+    return kind._from_json(json.dumps(saved))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from typing import Any
 
@@ -15,21 +14,6 @@ def parse(text: str) -> Any:
     import json
 
     return json.loads(text)
-
-
-def write_whole(path: str | os.PathLike[str], text: str) -> None:
-    """Writes under a temporary name and renames, so that a failure leaves the old file whole."""
-    target = os.path.realpath(path)
-    temporary = f"{target}.{os.urandom(6).hex()}.tmp"
-    try:
-        with open(temporary, "x", encoding="utf-8", newline="") as file:
-            if os.path.exists(target):
-                os.chmod(temporary, os.stat(target).st_mode)
-            file.write(text)
-        os.replace(temporary, target)
-    finally:
-        if os.path.exists(temporary):
-            os.remove(temporary)
 
 
 def warn(report: dict[str, Any], unit: str, notes: list[str] | None = None) -> None:

@@ -61,6 +61,17 @@ def test_arrow(rule, kind):
     )
 
 
+@pytest.mark.parametrize("longest", [12, 40])
+def test_string_views_of_every_length_go_in_and_come_out(longest):
+    upper = likeso.learn({"ab cd": "AB CD", "e-f, gh": "E-F, GH", "é1 x yz": "É1 X YZ"})
+    texts = [("abcdefghi" * 5)[:length] for length in range(longest + 1)] + [None, "é", "x"]
+    halves = [pl.Series(texts[::-1]), pl.Series(texts)]
+    result = upper.apply(pl.concat(halves, rechunk=False)[1:])
+    expected = [text and text.upper() for text in [*texts[::-1], *texts][1:]]
+    assert result.equals(pl.Series(expected))
+    pa.chunked_array(result).validate(full=True)
+
+
 def test_many_rows_in_uneven_chunks_keep_their_order():
     rule = likeso.learn([(("a1", "b1"), "b1/a1")], inputs={"x": ["a22"], "y": ["b22"]})
     count = 100_000

@@ -9,13 +9,14 @@ use arrow_array::types::Float64Type;
 use arrow_array::{Array, ArrayRef, LargeStringArray, StringArray, StringViewArray};
 use arrow_cast::{CastOptions, cast_with_options, display::FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field};
+use likeso::filling;
 use likeso_core::Error;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyList, PyString};
 use pyo3_arrow::PyChunkedArray;
 use pyo3_arrow::input::AnyArray;
 
-use crate::raise;
+use crate::{raise, views};
 
 /// Batches this long keep all cores busy, and their text in the cache.
 const BATCH_ROWS: usize = 1 << 15;
@@ -135,7 +136,7 @@ impl Texts {
         match self {
             Texts::Small(array) => array.is_valid(row).then(|| array.value(row)),
             Texts::Large(array) => array.is_valid(row).then(|| array.value(row)),
-            Texts::View(array) => array.is_valid(row).then(|| array.value(row)),
+            Texts::View(array) => array.is_valid(row).then(|| views::value(array, row)),
         }
     }
 }
@@ -148,11 +149,30 @@ pub struct Batch {
     pub columns: Vec<Texts>,
 }
 
-/// Runs `work` on batches in parallel, and gives `take` its results in order, with the rows before each.
+impl filling::Batch for Batch {
+    fn rows(&self) -> usize {
+        self.rows
+    }
+
+    #[inline(always)]
+    fn text(&self, row: usize, column: usize) -> &str {
+        self.columns[column].get(row).unwrap_or_default()
+    }
+
+    fn is_answered(&self, row: usize, column: usize) -> bool {
+        self.columns[column].get(row).is_some()
+    }
+
+    fn is_spacer(&self, _: usize) -> bool {
+        false
+    }
+}
+
+/// Runs `work` on batches in parallel, and gives `take` each with its result, in order.
 pub fn pass<T: Send>(
     columns: &[&Column],
     work: impl Fn(&Batch) -> T + Sync,
-    mut take: impl FnMut(T, u64) + Send,
+    mut take: impl FnMut(T, &Batch) + Send,
 ) -> Result<(), Error> {
     let rows = columns.first().map_or(0, |column| column.__len__());
     if columns.iter().any(|column| column.__len__() != rows) {
@@ -172,11 +192,11 @@ pub fn pass<T: Send>(
             rows: cut[1] - cut[0],
             columns: placed.iter().map(slice).collect::<Result<_, _>>()?,
         };
-        Ok((work(&batch), batch.before))
+        Ok((work(&batch), batch))
     };
     let done = likeso::parallel::in_order(cuts.windows(2), batch, |outcome: Result<_, Error>| {
-        let (result, before) = outcome?;
-        take(result, before);
+        let (result, batch) = outcome?;
+        take(result, &batch);
         Ok(())
     });
     done.map_err(|error| Error::Invalid(error.to_string()))

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, LargeStringArray, StringViewArray};
+use arrow_array::{ArrayRef, LargeStringArray};
 use arrow_buffer::{NullBufferBuilder, OffsetBuffer};
-use likeso_core::fill::{self, Audit, Example, Learned, Options, Rule, Sampler, Weights};
+use likeso::filling::{Chosen, Found};
+use likeso_core::fill::{self, Audit, Example, Learned, Options, Rule, Weights};
 use likeso_core::{Error, Result};
 use pyo3::prelude::*;
 
@@ -31,6 +32,10 @@ impl FillRule {
 
     fn columns(&self) -> Vec<String> {
         self.rule.columns().to_vec()
+    }
+
+    fn english(&self) -> String {
+        self.rule.english()
     }
 
     fn reads(&self) -> Vec<usize> {
@@ -70,11 +75,11 @@ impl FillRule {
         let (mut chunks, mut audit) = (Vec::new(), Audit::default());
         let work = |batch: &Batch| {
             let (texts, audit) = run(&self.rule, batch, columns.len());
-            (if views { Arc::new(StringViewArray::from(&texts)) as ArrayRef } else { Arc::new(texts) }, audit)
+            (if views { Arc::new(crate::views::of(&texts)) as ArrayRef } else { Arc::new(texts) }, audit)
         };
-        let take = |(chunk, later), before| {
+        let take = |(chunk, later), batch: &Batch| {
             chunks.push(chunk);
-            audit.merge(later, before);
+            audit.merge(later, batch.before);
         };
         py.detach(|| pass(&all, work, take)).map_err(raise)?;
         let report = self
@@ -88,9 +93,9 @@ impl FillRule {
 
 /// Runs the rule on a batch of its `inputs` columns, which the column of typed results may follow.
 fn run(rule: &Rule, batch: &Batch, inputs: usize) -> (LargeStringArray, Audit) {
-    let (mut runner, mut audit, reads) = (rule.runner(), Audit::default(), rule.reads());
+    let (mut auditor, reads) = (rule.auditor(), rule.reads());
     let (mut text, mut offsets) =
-        (String::with_capacity(16 * batch.rows), Vec::with_capacity(batch.rows + 1));
+        (String::with_capacity(32 * batch.rows), Vec::with_capacity(batch.rows + 1));
     let (mut nulls, mut cells) = (NullBufferBuilder::new(batch.rows), vec![""; rule.columns().len()]);
     let typed = batch.columns.get(inputs);
     offsets.push(0);
@@ -108,50 +113,34 @@ fn run(rule: &Rule, batch: &Batch, inputs: usize) -> (LargeStringArray, Audit) {
                 true
             }
             // Null in gives null out, unless an example has said what a blank row gives.
-            None if !has_value => runner.run(&cells, &mut text) && text.len() > start,
-            None => runner.run_audited(row as u64 + 1, &cells, &mut text, &mut audit),
+            None if !has_value => auditor.runner.run(&cells, &mut text) && text.len() > start,
+            None => auditor.run(row as u64 + 1, &cells, &mut text),
         };
         nulls.append(is_filled);
         offsets.push(text.len() as i64);
     }
+    text.shrink_to_fit();
     // SAFETY: each offset was the length of the string at some time, and it only grew past them.
     let array = unsafe {
         LargeStringArray::new_unchecked(
-            OffsetBuffer::new(offsets.into()),
+            OffsetBuffer::new_unchecked(offsets.into()),
             text.into_bytes().into(),
             nulls.finish(),
         )
     };
-    (array, audit)
+    (array, auditor.audit)
 }
 
 /// The examples among the rows, if the last column holds typed results, and a sample of the others.
-fn gather(columns: &[&Column], inputs: usize) -> Result<(Vec<Example>, Sampler)> {
-    let work = |batch: &Batch| {
-        let (mut examples, mut sampler, mut cells) = (Vec::new(), Sampler::new(inputs), vec![""; inputs]);
-        for row in 0..batch.rows {
-            cells
-                .iter_mut()
-                .zip(&batch.columns)
-                .for_each(|(cell, texts)| *cell = texts.get(row).unwrap_or_default());
-            match batch.columns.get(inputs).and_then(|typed| typed.get(row)) {
-                Some(output) => examples.push(Example {
-                    row: Some(batch.before + row as u64 + 1),
-                    ..Example::new(&cells, output)
-                }),
-                None => sampler.push(row as u64 + 1, &cells),
-            }
-        }
-        (examples, sampler)
-    };
-    let (mut examples, mut sampler) = (Vec::new(), Sampler::new(inputs));
-    pass(columns, work, |(more, later), before| {
-        if examples.len() <= fill::MOST_EXAMPLES {
-            examples.extend(more);
-        }
-        sampler.merge(later, before);
-    })?;
-    Ok((examples, sampler))
+fn gather(columns: &[&Column], inputs: usize) -> Result<Found> {
+    let (mut found, target) = (Found::new(inputs), (columns.len() > inputs).then_some(inputs));
+    let inputs: Vec<usize> = (0..inputs).collect();
+    pass(
+        columns,
+        |batch| Chosen::of(batch, &inputs, target),
+        |chosen, batch| found.add(chosen, batch, batch.before),
+    )?;
+    Ok(found)
 }
 
 /// Learns from examples, and from the columns with these names. `target` names and holds further examples.
@@ -178,7 +167,7 @@ pub fn learn(
             )));
         }
         all.extend(target.as_ref().map(|(_, typed)| typed.get()));
-        let (own, sampler) = gather(&all, names.len())?;
+        let Found { examples: own, sampler } = gather(&all, names.len())?;
         let given = examples.into_iter().map(|(inputs, output)| Example { row: None, inputs, output });
         let mut learned =
             fill::learn(&names, &given.chain(own).collect::<Vec<_>>(), &sampler.finish(), &options)?;
@@ -191,6 +180,6 @@ pub fn learn(
 /// The indices of the rows that learning would look at: a row of each shape, and a spread of others.
 #[pyfunction]
 pub fn telling_rows(py: Python, columns: Vec<Py<Column>>) -> PyResult<Vec<u64>> {
-    let (_, sampler) = py.detach(|| gather(&borrowed(&columns), columns.len())).map_err(raise)?;
+    let Found { sampler, .. } = py.detach(|| gather(&borrowed(&columns), columns.len())).map_err(raise)?;
     Ok(sampler.finish().kept_rows().into_iter().map(|row| row - 1).collect())
 }

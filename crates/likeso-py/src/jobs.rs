@@ -1,16 +1,18 @@
 //! Extraction, edits, traces and profiles.
 
+use likeso::filling::Batch as _;
 use likeso_core::edit as editing;
-use likeso_core::extract::{self as extraction, Audit, Examples, Extracted, Options, Rule, Sample};
+use likeso_core::extract::{self as extraction, Audit, Examples, Options, Rule, Sample};
 use likeso_core::profile::Profiler;
 use likeso_core::trace::{self as tracing, TraceReader};
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString};
 
-use crate::column::{Batch, Column, pass};
+use crate::column::{Batch, Column, borrowed, pass};
 use crate::{json, raise};
 
-/// Each record's values, and the report.
-type Table = (Vec<Vec<Option<String>>>, String);
+/// The records as dicts, and the report.
+type Table = (Vec<Py<PyDict>>, String);
 
 /// A rule that makes a table from text.
 #[pyclass(frozen, module = "likeso._native")]
@@ -35,15 +37,37 @@ impl ExtractRule {
         self.0.english()
     }
 
-    fn apply(&self, py: Python, text: &str) -> Table {
-        py.detach(|| table(self.0.run(text), |audit| json(&self.0.report(audit))))
+    fn apply(&self, py: Python, text: &str) -> PyResult<Table> {
+        let (records, audit) = records_of(py, &self.0, text)?;
+        Ok((records, json(&self.0.report(&audit))))
     }
 }
 
-fn table((records, audit): (Vec<Extracted>, Audit), report: impl Fn(&Audit) -> String) -> Table {
-    let values =
-        |record: Extracted| record.values.into_iter().map(|value| value.map(|value| value.text)).collect();
-    (records.into_iter().map(values).collect(), report(&audit))
+fn records_of(py: Python, rule: &Rule, text: &str) -> PyResult<(Vec<Py<PyDict>>, Audit)> {
+    // All values end to end, so that the run needs neither the GIL nor a string for each.
+    let (mut values, mut ends, mut runner) = (String::new(), vec![0], rule.runner());
+    let mut keep = |record: extraction::Record| {
+        for value in record.values() {
+            values.push_str(value);
+            ends.push(values.len());
+        }
+    };
+    let audit = py.detach(|| {
+        runner.push(text, &mut keep);
+        runner.finish(&mut keep)
+    });
+    let names: Vec<_> = rule.columns().iter().map(|name| PyString::intern(py, name)).collect();
+    let record = |ends: &[usize]| {
+        let record = PyDict::new(py);
+        for (name, ends) in names.iter().zip(ends.windows(2)) {
+            record.set_item(name, Some(&values[ends[0]..ends[1]]).filter(|value| !value.is_empty()))?;
+        }
+        Ok(record.unbind())
+    };
+    Ok((
+        ends.windows(names.len() + 1).step_by(names.len().max(1)).map(record).collect::<PyResult<_>>()?,
+        audit,
+    ))
 }
 
 /// Learns from the records, or proposes some if there are no columns. Gives the rule, its table and its notes.
@@ -62,10 +86,12 @@ pub fn extract(
         let examples = if is_proposal { extraction::propose(&sample)? } else { examples };
         let mut learned = extraction::learn(&sample, &examples, &Options::default())?;
         learned.sure &= !is_proposal;
-        let table = table(learned.rule.run(text), |audit| json(&learned.report(audit)));
-        Ok((ExtractRule(learned.rule), table, learned.notes))
+        Ok(learned)
     });
-    outcome.map_err(raise)
+    let learned = outcome.map_err(raise)?;
+    let (records, audit) = records_of(py, &learned.rule, text)?;
+    let report = json(&learned.report(&audit));
+    Ok((ExtractRule(learned.rule), (records, report), learned.notes))
 }
 
 /// A rule that makes a repetitive edit.
@@ -107,10 +133,19 @@ pub fn edit(py: Python, original: &str, started: &str) -> PyResult<(EditRule, St
 
 /// The report, whose rule is the program, for a table of states.
 #[pyfunction]
-pub fn trace(py: Python, columns: Vec<String>, rows: Vec<Vec<String>>) -> PyResult<String> {
+pub fn trace(py: Python, names: Vec<String>, columns: Vec<Py<Column>>) -> PyResult<String> {
     let outcome = py.detach(|| {
-        let mut reader = TraceReader::new(&columns)?;
-        rows.iter().try_for_each(|row| reader.push(|column| row.get(column).map_or("", String::as_str)))?;
+        let (mut reader, mut read) = (TraceReader::new(&names)?, Ok(()));
+        pass(
+            &borrowed(&columns),
+            |_| (),
+            |(), batch| {
+                if read.is_ok() {
+                    read = (0..batch.rows).try_for_each(|row| reader.push(|column| batch.text(row, column)));
+                }
+            },
+        )?;
+        read?;
         Ok(json(&tracing::learn(&reader.finish()?)?))
     });
     outcome.map_err(raise)
@@ -127,7 +162,7 @@ pub fn profile(py: Python, column: &Column) -> PyResult<String> {
     };
     let mut all = Profiler::default();
     let outcome = py.detach(|| {
-        pass(&[column], work, |later, before| all.merge(later, before)).map(|()| json(&all.finish()))
+        pass(&[column], work, |later, batch| all.merge(later, batch.before)).map(|()| json(&all.finish()))
     });
     outcome.map_err(raise)
 }

@@ -4,6 +4,7 @@
 mod column;
 mod fill;
 mod jobs;
+mod views;
 
 use std::ffi::OsString;
 

@@ -73,20 +73,28 @@ export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 }
 
+/** The text, with what stands between backticks set as code. @param {string} text */
+export function withCode(text) {
+  return text
+    .split(/(?<=^|\s)`(.*?)`(?=$|[\s,;.:])/)
+    .map((part, index) => (index % 2 ? h("code", {}, part) : part));
+}
+
 /**
  * The rule in English, how far it can be trusted, and the learner's notes.
  * @param {import("./api.js").Report} report
  * @param {string[]} notes
+ * @param {(text: string) => Child[]} set How the job's English is set.
  */
-export function verdict(report, notes) {
+export function verdict(report, notes, set = (text) => [text]) {
   const trust = report.sure
     ? "✓ Sure"
     : `? Not sure: ${Math.round(100 * report.confidence)}% likely to be all right`;
   return [
     h("h2", {}, "Rule"),
-    h("p", { class: "rule" }, sentence(report.rule)),
+    h("p", { class: "rule" }, ...set(sentence(report.rule))),
     h("p", { class: report.sure ? "badge sure" : "badge doubt", role: "status" }, trust),
-    ...notes.map((note) => h("p", { class: "note" }, sentence(note))),
+    ...notes.map((note) => h("p", { class: "note" }, ...set(sentence(note)))),
   ];
 }
 

@@ -1,7 +1,7 @@
 // The edit job: the user types in a text, and the remaining changes are offered as a diff.
 
 import { ask, download, latestOnly } from "./api.js";
-import { button, count, downloads, h, marked, redraw, sentence, verdict } from "./dom.js";
+import { button, count, downloads, h, marked, redraw, sentence, verdict, withCode } from "./dom.js";
 import { History } from "./history.js";
 
 /** @typedef {{start: number, end: number, text: string, line: number, doubt: string | null}} Change */
@@ -211,7 +211,7 @@ class Edit {
     );
     redraw(
       this.panel,
-      ...verdict(report, notes),
+      ...verdict(report, notes, withCode),
       h("p", { class: "note" }, `${count(changes.length, "change")} left.`),
     );
   }

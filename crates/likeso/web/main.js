@@ -66,6 +66,7 @@ async function show(job, file = state.files[job.name]) {
   const own = (state = { job: job.name, files: { ...state.files, [job.name]: file } });
   for (const tab of element("jobs").children)
     tab.setAttribute("aria-current", String(tab.textContent === job.name));
+  fillWith(element("guesses"));
   fillWith(
     element("view"),
     file ? h("p", { class: "waiting", role: "status" }, `Reading ${file.name}…`) : welcome(),
@@ -79,10 +80,13 @@ async function show(job, file = state.files[job.name]) {
   if (own !== state) return;
   keep("page", state);
   fillWith(element("file-name"), state.files[job.name]?.name);
-  if (view)
-    fillWith(element("view"), view)
-      .querySelector(/** @type {"input"} */ ("[data-first]"))
-      ?.focus();
+  if (!file || !view) return;
+  fillWith(element("view"), view)
+    .querySelector(/** @type {"input"} */ ("[data-first]"))
+    ?.focus();
+  /** @type {string[]} */
+  const guesses = await ask("guesses", { file: file.id });
+  if (own === state) fillWith(element("guesses"), guesses.map((guess) => `${sentence(guess)}.`).join(" "));
 }
 
 /**

@@ -3,11 +3,14 @@
 //! In a shape `9` stands for digits, `A` for capitals, `a` for other letters, and a space for spaces.
 //! Any other character stands for itself.
 
+pub mod lanes;
+
 use std::cell::Cell;
 use std::sync::LazyLock;
 
 use wide::u8x16;
 
+use self::lanes::within;
 use super::Class;
 
 #[inline]
@@ -121,75 +124,27 @@ fn wide_symbol(text: &str, at: usize) -> u32 {
 /// A bit for each of 1 to 64 bytes, except those inside a character or inside a run of ASCII.
 #[inline(always)]
 fn possible_starts(bytes: &[u8]) -> u64 {
-    let length = bytes.len();
-    let inside = if let Some(last) = bytes.last_chunk::<16>() {
-        let whole = bytes.as_chunks::<16>().0.iter().enumerate();
-        whole.fold(insides(*last) << (length - 16), |all, (index, block)| {
-            all | insides(*block) << (16 * index)
-        })
-    } else {
-        // Two loads that overlap take the place of a copy of unknown length.
-        let block = match (bytes.first_chunk(), bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk()) {
-            (Some(first), Some(last), ..) => {
-                u128::from(u64::from_le_bytes(*first))
-                    | u128::from(u64::from_le_bytes(*last)) << (8 * (length - 8))
-            }
-            (.., Some(first), Some(last)) => (u64::from(u32::from_le_bytes(*first))
-                | u64::from(u32::from_le_bytes(*last)) << (8 * (length - 4)))
-                .into(),
-            _ => bytes.iter().rfold(0, |all, byte| all << 8 | u32::from(*byte)).into(),
-        };
-        insides(block.to_le_bytes())
+    let repeated = |first: u8, last: u8| {
+        let class = lanes::places(bytes, |block| within(block, first, last));
+        class & class << 1
     };
-    !inside & u64::MAX >> (64 - length)
-}
-
-#[inline(always)]
-fn insides(block: [u8; 16]) -> u64 {
-    let within = |first: u8, last: u8| {
-        let offsets = u8x16::from_array(block) - u8x16::splat(first);
-        offsets.min(u8x16::splat(last - first)).simd_eq(offsets).to_bitmask()
-    };
-    let repeated = |class: u32| class & class << 1;
-    (repeated(within(b'0', b'9'))
-        | repeated(within(b'A', b'Z'))
-        | repeated(within(b'a', b'z'))
-        | within(0x80, 0xBF))
-    .into()
+    let inside = repeated(b'0', b'9') | repeated(b'A', b'Z') | repeated(b'a', b'z');
+    !(inside | lanes::places(bytes, |block| within(block, 0x80, 0xBF))) & u64::MAX >> (64 - bytes.len())
 }
 
 /// A hash that two texts share only if they have the same shape, and that texts of the same
 /// [`exact`] shape share if they are ASCII. It takes a few instructions and no loop over runs.
 #[inline(always)]
 pub(crate) fn fingerprint(text: &str) -> u64 {
-    let bytes = text.as_bytes();
-    let add = |hash: u64, block: [u8; 16]| {
-        let block = u8x16::from_array(block);
-        // Takes each digit or letter down to the first of its class.
-        let excess = |first: u8, last: u8| {
-            let offsets = block - u8x16::splat(first);
-            offsets & offsets.min(u8x16::splat(last - first)).simd_eq(offsets)
-        };
-        let symbols = u128::from_le_bytes(
-            (block - (excess(b'0', b'9') | excess(b'A', b'Z') | excess(b'a', b'z'))).to_array(),
-        );
-        let product = u128::from(symbols as u64 ^ hash ^ 0xa076_1d64_78bd_642f)
-            * u128::from((symbols >> 64) as u64 ^ 0xe703_7ed1_a0b4_28db);
-        product as u64 ^ (product >> 64) as u64
-    };
-    let hash = mix(0, bytes.len() as u32 & u32::MAX >> 1);
-    if let Some(last) = bytes.last_chunk() {
-        return add(bytes.as_chunks().0.iter().fold(hash, |hash, block| add(hash, *block)), *last);
-    }
-    let (low, high) = match (bytes.first_chunk(), bytes.last_chunk(), bytes.first_chunk(), bytes.last_chunk())
-    {
-        (Some(first), Some(last), ..) => (u64::from_le_bytes(*first), u64::from_le_bytes(*last)),
-        (.., Some(first), Some(last)) => {
-            (u32::from_le_bytes(*first).into(), u32::from_le_bytes(*last).into())
-        }
-        _ => (bytes.iter().fold(0, |all, byte| all << 8 | u64::from(*byte)), 0),
-    };
-    add(hash, (u128::from(high) << 64 | u128::from(low)).to_le_bytes())
+    lanes::hash(
+        text.as_bytes(),
+        #[inline(always)]
+        |block| {
+            // Takes each digit or letter down to the first of its class.
+            let excess = |first: u8, last: u8| (block - u8x16::splat(first)) & within(block, first, last);
+            block - (excess(b'0', b'9') | excess(b'A', b'Z') | excess(b'a', b'z'))
+        },
+    )
 }
 
 /// A hash of the outline: the shape without letter case, and with a series of words as one.

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use likeso_core::fill::Rule;
 
-use super::flags::{Checking, Destination};
+use super::flags::Rewriting;
 use crate::extracting::Extraction;
 use crate::filling::{self, Column, Run};
 use crate::saved::Saved;
-use crate::table::{Format, ReadOptions, Rewriter, Table};
+use crate::table::{Format, Rewriter, Table};
 use crate::{Error, Result, files};
 
 /// Run a saved rule on new data
@@ -34,18 +34,21 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     from: Vec<String>,
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    checking: Checking,
-    #[command(flatten)]
-    read: ReadOptions,
+    flags: Rewriting,
+}
+
+impl Args {
+    /// Whether a flag is given that only a fill rule can use.
+    fn is_about_columns(&self) -> bool {
+        self.flags.destination.highlight || self.column.is_some() || !self.from.is_empty()
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let inputs: Vec<&Path> = args.files.iter().chain([&args.rule]).map(PathBuf::as_path).collect();
-    files::protect_inputs(&inputs, &[args.destination.output.as_deref(), args.checking.report.as_deref()])?;
-    let batches = if args.destination.in_place { 1 } else { args.files.len() };
-    if batches < args.files.len() && args.checking.report.is_some() {
+    files::protect_inputs(&inputs, &args.flags.outputs())?;
+    let batches = if args.flags.destination.in_place { 1 } else { args.files.len() };
+    if batches < args.files.len() && args.flags.checking.report.is_some() {
         return Err(Error::invalid("--report describes one output, so with --in-place it takes one file"));
     }
     match Saved::load(&args.rule)? {
@@ -57,44 +60,38 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Writes the edited texts one after another.
 fn edit(args: &Args, rule: &likeso_core::edit::Rule, files: &[PathBuf]) -> Result<()> {
-    if args.destination.to.is_some()
-        || args.destination.highlight
-        || args.column.is_some()
-        || !args.from.is_empty()
-    {
+    if args.flags.destination.to.is_some() || args.is_about_columns() {
         return Err(Error::invalid("--to, --highlight, --column and --from are not for a rule that edits"));
     }
-    let (mut output, mut tally) = (args.destination.open(&files[0])?, likeso_core::edit::Tally::default());
+    let (mut output, mut tally) =
+        (args.flags.destination.open(&files[0])?, likeso_core::edit::Tally::default());
     for path in files {
         tally.append(crate::editing::apply(
             rule,
             &mut files::Input::open(path)?,
-            args.read.encoding,
+            args.flags.read.encoding,
             &mut output,
         )?);
     }
-    super::edit::conclude(&rule.report(&tally), &args.checking)?;
+    super::edit::conclude(&rule.report(&tally), &args.flags.checking)?;
     crate::terminal::note(crate::terminal::count(tally.changed, "change"));
     if tally.changed == 0 && output.is_in_place() { Ok(()) } else { output.finish() }
 }
 
 /// Writes the records of all the files as one table.
 fn extract(args: &Args, rule: &likeso_core::extract::Rule) -> Result<()> {
-    if args.destination.in_place
-        || args.destination.highlight
-        || args.column.is_some()
-        || !args.from.is_empty()
-    {
+    if args.flags.destination.in_place || args.is_about_columns() {
         return Err(Error::invalid(
             "--in-place, --highlight, --column and --from are not for a rule that extracts",
         ));
     }
-    let mut extraction = Extraction::new(rule, args.destination.output.as_deref(), args.destination.to)?;
+    let mut extraction =
+        Extraction::new(rule, args.flags.destination.output.as_deref(), args.flags.destination.to)?;
     for path in &args.files {
-        extraction.add(&mut files::Input::open(path)?.with_encoding(args.read.encoding))?;
+        extraction.add(&mut files::Input::open(path)?.with_encoding(args.flags.read.encoding))?;
     }
     let report = rule.report(extraction.audit());
-    super::extract::conclude(extraction, &report, &args.checking)
+    super::extract::conclude(extraction, &report, &args.flags.checking)
 }
 
 /// Writes `files` as one filled table.
@@ -102,9 +99,9 @@ fn fill(args: &Args, rules: &[Rule], files: &[PathBuf]) -> Result<()> {
     if rules.len() > 1 && (args.column.is_some() || !args.from.is_empty()) {
         return Err(Error::invalid("--column and --from are for a rule that fills one column"));
     }
-    let output = args.destination.open(&files[0])?;
+    let output = args.flags.destination.open(&files[0])?;
     let (mut table, mut run) = prepare(args, rules, &files[0])?;
-    let format = args.destination.format().unwrap_or(table.format());
+    let format = args.flags.destination.format().unwrap_or(table.format());
     let mut rewriter = Rewriter::new(output, format, &table, run.plan(), files.len() > 1)?;
     let mut rows = rewriter.add(&mut table, run.plan(), &run)?;
     for path in &files[1..] {
@@ -114,17 +111,18 @@ fn fill(args: &Args, rules: &[Rule], files: &[PathBuf]) -> Result<()> {
     }
     let reports = run.reports();
     filling::show(&reports, (files.len() == 1).then_some((&mut table, &run, rows)));
-    filling::conclude(&reports, args.checking.report.as_deref(), |report| args.checking.judge(report))?;
+    args.flags.conclude(&reports)?;
     rewriter.finish()
 }
 
 fn prepare<'a>(args: &Args, rules: &'a [Rule], path: &Path) -> Result<(Table, Run<'a>)> {
-    let options = filling::read_options_for(rules, &args.from, &args.read);
+    let options = filling::read_options_for(rules, &args.from, &args.flags.read);
     // To lay JSON Lines out in columns, all its keys must be known first.
-    let needs_all_keys = !matches!(args.destination.format(), None | Some(Format::Jsonl | Format::Lines));
+    let needs_all_keys =
+        !matches!(args.flags.destination.format(), None | Some(Format::Jsonl | Format::Lines));
     let mut table = if needs_all_keys { Table::open(path, &options) } else { Table::stream(path, &options) }?;
     let columns = rules.iter().map(|rule| Column::saved(rule, &table, &args.from, args.column.as_deref()));
     let columns = columns.collect::<Result<_>>()?;
-    let run = Run::new(&mut table, columns, args.destination.highlight)?;
+    let run = Run::new(&mut table, columns, args.flags.destination.highlight)?;
     Ok((table, run))
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use likeso_core::fill::{Example, LARGEST_FRONTIER, Options, Weights};
 
-use super::flags::{Checking, Destination};
+use super::flags::Rewriting;
 use crate::filling::{self, Column, Dialogue, Job, Request, Run};
 use crate::saved::{self, Saved};
-use crate::table::{ReadOptions, Rewriter, Table};
+use crate::table::{Rewriter, Table};
 use crate::{Error, Result, files};
 
 /// Complete a column from the cells already typed into it
@@ -49,18 +49,14 @@ pub struct Args {
     #[arg(value_parser = clap::value_parser!(u16).range(1..=LARGEST_FRONTIER as i64))]
     frontier: u16,
     #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
-    checking: Checking,
-    #[command(flatten)]
-    read: ReadOptions,
+    flags: Rewriting,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     args.check_files()?;
     let (options, request) = (args.options()?, args.request()?);
-    let output = args.destination.open(&args.table)?;
-    let mut table = Table::open(&args.table, &request.read_options(&args.read))?;
+    let output = args.flags.destination.open(&args.table)?;
+    let mut table = Table::open(&args.table, &request.read_options(&args.flags.read))?;
     table.set_answered(args.examples);
 
     let dialogue = args.interactive.then(|| Dialogue::open(files::is_standard(&args.table))).transpose()?;
@@ -70,9 +66,9 @@ pub fn run(args: &Args) -> Result<()> {
     let columns = learned
         .iter()
         .zip(&job.targets)
-        .map(|(learned, target)| Column::learned(learned, &target.name, &job.inputs));
-    let run = Run::new(&mut table, columns.collect(), args.destination.highlight)?;
-    let format = args.destination.format().unwrap_or(table.format());
+        .map(|(learned, target)| Column::learned(learned, target, &job.inputs));
+    let run = Run::new(&mut table, columns.collect(), args.flags.destination.highlight)?;
+    let format = args.flags.destination.format().unwrap_or(table.format());
     let mut rewriter = Rewriter::new(output, format, &table, run.plan(), false)?;
     let rows = rewriter.add(&mut table, run.plan(), &run)?;
 
@@ -81,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.save {
         saved::save_fill(path, learned.iter().map(|learned| &learned.rule))?;
     }
-    filling::conclude(&reports, args.checking.report.as_deref(), |report| args.checking.judge(report))?;
+    args.flags.conclude(&reports)?;
     rewriter.finish()
 }
 
@@ -90,7 +86,7 @@ impl Args {
         if self.table.as_os_str() == "-" && std::io::IsTerminal::is_terminal(&std::io::stdin()) {
             return Err(Error::invalid("name a table, or pipe one in; `likeso fill --help` has examples"));
         }
-        let (output, report) = (self.destination.output.as_deref(), self.checking.report.as_deref());
+        let [output, report] = self.flags.outputs();
         let inputs: Vec<_> =
             [Some(&self.table), self.weights.as_ref()].into_iter().flatten().map(PathBuf::as_path).collect();
         files::protect_inputs(&inputs, &[output, report, self.save.as_deref()])?;

@@ -5,8 +5,35 @@ use std::path::{Path, PathBuf};
 use likeso_core::Report;
 
 use crate::files::Output;
-use crate::table::Format;
-use crate::{Error, Result, terminal};
+use crate::table::{Format, ReadOptions};
+use crate::{Error, Result, filling, terminal};
+
+/// The flags of the commands that write a table again.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct Rewriting {
+    #[command(flatten)]
+    pub destination: Destination,
+    #[command(flatten)]
+    pub checking: Checking,
+    #[command(flatten)]
+    pub read: ReadOptions,
+}
+
+impl Rewriting {
+    /// The files that these flags name for writing.
+    pub fn outputs(&self) -> [Option<&Path>; 2] {
+        [self.destination.output.as_deref(), self.checking.report.as_deref()]
+    }
+
+    /// Writes the filled columns' report, if one is wanted, and fails if `--strict` is not met.
+    pub fn conclude(&self, reports: &[(String, Report)]) -> Result<()> {
+        if let Some(path) = &self.checking.report {
+            filling::write_report(path, reports)?;
+        }
+        reports.iter().try_for_each(|(_, report)| self.checking.judge(report))
+    }
+}
 
 /// Where a table that has been changed goes.
 #[derive(clap::Args)]

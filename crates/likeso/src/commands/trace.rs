@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anstyle::AnsiColor;
 use likeso_core::trace::{self, TraceReader, TraceReport, Traces};
 
-use crate::table::{Cells, ReadOptions, Table};
+use crate::table::{ReadOptions, Table};
 use crate::{Error, Result, files, terminal};
 
 const OPEN_SHOWN: usize = 5;
@@ -56,21 +56,13 @@ fn read(table: &mut Table) -> Result<Traces> {
     let named = |error: likeso_core::Error| Error::from(error).within(&name);
     let mut reader = TraceReader::new(table.columns()).map_err(named)?;
     let columns: Vec<usize> = (0..table.columns().len()).collect();
-    // A batch's cells as one text, with the offsets between them.
-    let copy = |cells: &Cells| {
-        let (mut text, mut offsets) = (String::new(), vec![0]);
-        for row in 0..cells.rows() {
-            for &column in &columns {
-                text += cells.text(row, column);
-                offsets.push(text.len());
-            }
-        }
-        (text, offsets)
-    };
-    table.scan(&columns, copy, |(text, offsets), _| {
-        let mut rows = offsets.windows(columns.len() + 1).step_by(columns.len());
-        rows.try_for_each(|row| reader.push(|column| &text[row[column]..row[column + 1]])).map_err(named)
-    })?;
+    table.scan_cells(
+        &columns,
+        |_| (),
+        |(), cells, _| {
+            (0..cells.rows()).try_for_each(|row| reader.push(|column| cells.text(row, column))).map_err(named)
+        },
+    )?;
     reader.finish().map_err(named)
 }
 

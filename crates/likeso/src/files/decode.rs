@@ -18,6 +18,11 @@ pub fn parse_encoding(label: &str) -> Result<&'static Encoding, String> {
         .ok_or_else(|| "not an encoding; try utf-8, utf-16le, windows-1252 or shift_jis".into())
 }
 
+/// What to tell the user of a text that is read in this encoding.
+pub fn choice(name: &str, encoding: &'static Encoding) -> Option<String> {
+    (encoding != UTF_8).then(|| format!("{name} is read as {}", encoding.name()))
+}
+
 /// ASCII is the same in every encoding without a byte order mark, so the choice waits for the first
 /// other byte, however far down that is.
 pub(super) struct Decoder {
@@ -42,12 +47,8 @@ impl Decoder {
             self.bytes.by_ref().take(BLOCK_BYTES as u64).read_to_end(&mut sample)?;
         }
         let encoding = self.encoding.get_or_init(|| guess(&sample, sample.len() < block.len() + BLOCK_BYTES));
-        if *encoding != UTF_8 {
-            terminal::note(format_args!(
-                "{} is read as {}; --encoding names another",
-                self.name,
-                encoding.name()
-            ));
+        if let Some(choice) = choice(&self.name, encoding) {
+            terminal::note(format_args!("{choice}; --encoding names another"));
         }
         let rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
         self.bytes = Box::new(Cursor::new(sample).chain(rest));

@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::{Encoding, UTF_8};
 use flate2::read::MultiGzDecoder;
 
-use super::decode::Decoder;
+use super::decode::{Decoder, choice};
 use super::{is_standard, named};
 use crate::{Error, Result, limits, terminal};
 
@@ -86,6 +86,11 @@ impl Input {
     /// The encoding of the text read so far.
     pub fn encoding(&self) -> &'static Encoding {
         self.encoding.get().copied().unwrap_or(UTF_8)
+    }
+
+    /// What to tell the user if the text so far is not UTF-8, and no byte order mark said so.
+    pub fn guessed_encoding(&self) -> Option<String> {
+        choice(&self.name, self.encoding()).filter(|_| !self.had_mark)
     }
 
     /// Whether the text began with a byte order mark.

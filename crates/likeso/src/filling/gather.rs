@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use likeso_core::fill::{self, Example, Learned, Options, Sample, Sampler};
+use likeso_core::fill::{self, Example, Learned, Options, Sample};
 
 use super::gaps::Gaps;
-use super::{Dialogue, Request};
+use super::{Chosen, Dialogue, Found, Request};
 use crate::table::{Cells, Format, Table};
 use crate::terminal::{self, quoted};
 use crate::{Error, Result};
@@ -65,31 +65,24 @@ impl Job {
     ) -> Result<Self> {
         let existing: Vec<usize> = targets.iter().filter_map(|(_, column)| *column).collect();
         let (inputs, counted) = (request.inputs(table, &existing)?, gaps.columns().to_vec());
-        let mut found: Vec<_> = targets.iter().map(|_| (Vec::new(), Sampler::new(inputs.len()))).collect();
+        let mut found: Vec<Found> = targets.iter().map(|_| Found::new(inputs.len())).collect();
         let work = |cells: &Cells| {
-            let parts: Vec<_> =
-                targets.iter().map(|(_, column)| sort_rows(cells, &inputs, *column)).collect();
-            (parts, Gaps::of(cells, &counted))
+            let chosen: Vec<_> =
+                targets.iter().map(|(_, column)| Chosen::of(cells, &inputs, *column)).collect();
+            (chosen, Gaps::of(cells, &counted))
         };
         let table_name = table.name().to_owned();
-        table.scan(
-            &[inputs.as_slice(), &existing, &counted].concat(),
-            work,
-            |(parts, more_gaps), before| {
-                gaps.add(&more_gaps);
-                for (((examples, sampler), (mut more, later)), (name, _)) in
-                    found.iter_mut().zip(parts).zip(&targets)
-                {
-                    sampler.merge(later, before);
-                    more.iter_mut().flat_map(|example| &mut example.row).for_each(|row| *row += before);
-                    examples.extend(more);
-                    check_count(examples.len(), name).map_err(|error| error.within(&table_name))?;
-                }
-                Ok(())
-            },
-        )?;
+        let wanted = [inputs.as_slice(), &existing, &counted].concat();
+        table.scan_cells(&wanted, work, |(chosen, more_gaps), cells, before| {
+            gaps.add(&more_gaps);
+            for ((found, chosen), (name, _)) in found.iter_mut().zip(chosen).zip(&targets) {
+                found.add(chosen, &cells, before);
+                check_count(found.examples.len(), name).map_err(|error| error.within(&table_name))?;
+            }
+            Ok(())
+        })?;
 
-        let complete = |((name, _), (own, sampler)): ((String, _), (Vec<Example>, Sampler))| {
+        let complete = |((name, _), Found { examples: own, sampler }): ((String, _), Found)| {
             let earlier = request.earlier_examples(table, &inputs, &name)?;
             let examples = corrected(earlier, [request.typed.clone(), own].concat());
             if examples.is_empty() {
@@ -128,23 +121,6 @@ impl Job {
         learned.iter().flat_map(|learned| &learned.notes).for_each(terminal::warn);
         Ok(learned)
     }
-}
-
-/// Splits a batch into its examples and a sample of the rest, with rows counted from 1 in the batch.
-fn sort_rows(cells: &Cells, inputs: &[usize], target: Option<usize>) -> (Vec<Example>, Sampler) {
-    let (mut examples, mut sampler) = (Vec::new(), Sampler::new(inputs.len()));
-    let mut values = vec![""; inputs.len()];
-    for row in 0..cells.rows() {
-        values.iter_mut().zip(inputs).for_each(|(value, &column)| *value = cells.text(row, column));
-        let number = row as u64 + 1;
-        if let Some(target) = target.filter(|&target| cells.is_answered(row, target)) {
-            let inputs = values.iter().map(|&value| value.to_owned()).collect();
-            examples.push(Example { row: Some(number), inputs, output: cells.text(row, target).to_owned() });
-        } else if !cells.is_spacer(row) {
-            sampler.push(number, &values);
-        }
-    }
-    (examples, sampler)
 }
 
 /// Stops the pass early, so that a full column of a huge table is not gathered into memory.

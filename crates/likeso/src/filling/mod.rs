@@ -4,6 +4,7 @@
 //! examples and a sample. A [`Run`] is the second, which fills every row and notes those to check.
 
 mod dialogue;
+mod found;
 mod gaps;
 mod gather;
 mod report;
@@ -11,9 +12,10 @@ mod request;
 mod run;
 
 pub use dialogue::Dialogue;
+pub use found::{Batch, Chosen, Found};
 pub(crate) use gaps::Gaps;
 pub use gather::{Job, Target};
-pub use report::{conclude, show};
+pub use report::{show, write_report};
 pub use request::{Request, read_options_for};
 pub use run::{Column, Run};
 

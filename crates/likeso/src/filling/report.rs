@@ -31,18 +31,12 @@ pub fn show(reports: &[(String, Report)], mut source: Option<(&mut Table, &Run, 
     }
 }
 
-/// Writes the report file, if one is wanted, then lets `judge` fail on any column's report.
-pub fn conclude(
-    reports: &[(String, Report)],
-    path: Option<&Path>,
-    judge: impl Fn(&Report) -> Result<()>,
-) -> Result<()> {
-    match (path, reports) {
-        (None, _) => {}
-        (Some(_), [(_, only)]) => files::write_json(path, only)?,
-        (Some(_), several) => files::write_json(path, &Joined::of(several))?,
+/// Writes the columns' reports to a file, as one.
+pub fn write_report(path: &Path, reports: &[(String, Report)]) -> Result<()> {
+    match reports {
+        [(_, only)] => files::write_json(Some(path), only),
+        several => files::write_json(Some(path), &Joined::of(several)),
     }
-    reports.iter().try_for_each(|(_, report)| judge(report))
 }
 
 /// One report for several columns, in which each row to check names its column.

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use likeso_core::Report;
 use likeso_core::fill::{Audit, Learned, Rule};
 
-use super::RESULT_COLUMN;
+use super::{RESULT_COLUMN, Target};
 use crate::parallel::lock;
 use crate::table::{Cells, Filler, Format, Made, Plan, Table, list};
 use crate::terminal::{count, quoted};
@@ -15,6 +15,8 @@ use crate::{Error, Result};
 pub struct Column<'a> {
     rule: &'a Rule,
     learned: Option<&'a Learned>,
+    /// Whether the rule saw the shapes of all the table's rows.
+    has_seen_all: bool,
     name: String,
     /// For each input that the rule reads, its place in the rule's columns and in the table's.
     reads: Vec<(usize, usize)>,
@@ -32,9 +34,10 @@ pub struct Run<'a> {
 
 impl<'a> Column<'a> {
     /// A rule that was just learned from these `inputs` of the table.
-    pub fn learned(learned: &'a Learned, name: &str, inputs: &[usize]) -> Self {
+    pub fn learned(learned: &'a Learned, target: &Target, inputs: &[usize]) -> Self {
         let reads = learned.rule.reads().into_iter().map(|own| (own, inputs[own])).collect();
-        Self { rule: &learned.rule, learned: Some(learned), name: name.to_owned(), reads }
+        let has_seen_all = learned.rule.has_seen(&target.sample);
+        Self { rule: &learned.rule, learned: Some(learned), has_seen_all, name: target.name.clone(), reads }
     }
 
     /// A saved rule, which finds its columns by name unless `from` and `column` name others.
@@ -68,13 +71,21 @@ impl<'a> Column<'a> {
         let numbered =
             column.and_then(|name| table.column(name).ok()).map(|column| table.columns()[column].as_str());
         let name = numbered.or(column).or(rule.target()).unwrap_or(RESULT_COLUMN).to_owned();
-        Ok(Self { rule, learned: None, name, reads: reads.into_iter().zip(sources).collect() })
+        Ok(Self {
+            rule,
+            learned: None,
+            has_seen_all: false,
+            name,
+            reads: reads.into_iter().zip(sources).collect(),
+        })
     }
 
     /// `target` is the column in `cells`, if it is there already.
     fn fill(&self, cells: &Cells, target: Option<usize>) -> (Made, Audit) {
-        let (mut made, mut audit) = (Made::with_capacity(cells.rows()), Audit::default());
-        let mut runner = self.rule.runner();
+        let (mut made, mut auditor) = (Made::with_capacity(cells.rows()), self.rule.auditor());
+        if self.has_seen_all {
+            auditor.trust_shapes();
+        }
         let mut values = vec![""; self.rule.columns().len()];
         // An empty row stays empty, unless the user has shown a result for one.
         let mut examples = self.rule.examples().iter();
@@ -90,9 +101,9 @@ impl<'a> Column<'a> {
             for &(own, column) in &self.reads {
                 values[own] = cells.text(row, column);
             }
-            made.push(|out| runner.run_audited(row as u64 + 1, &values, out, &mut audit));
+            made.push(|out| auditor.run(row as u64 + 1, &values, out));
         }
-        (made, audit)
+        (made, auditor.audit)
     }
 }
 

@@ -3,13 +3,14 @@
 use std::io::Read;
 
 use axum::Json;
-use likeso_core::extract::{self, Examples, Learned, Options, Sample};
+use likeso_core::extract::{self, Audit, Examples, Learned, Options, Record, Rule, Sample};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::download::{What, written};
 use super::offsets::Offsets;
 use super::store::{About, Store};
+use crate::parallel::lock;
 use crate::table::{Format, Layout, TableWriter};
 use crate::{Error, Result, limits};
 
@@ -24,7 +25,9 @@ pub struct Question {
 
 fn read(store: &Store, file: u64) -> Result<String> {
     let (file, mut bytes) = (store.get(file)?, Vec::new());
-    file.input()?.text()?.take(limits::UPLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    let mut input = file.input()?;
+    input.text()?.take(limits::UPLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    *lock(&file.guesses) = Vec::from_iter(input.guessed_encoding());
     if bytes.len() > limits::UPLOAD_BYTES {
         let limit = limits::UPLOAD_BYTES >> 20;
         return Err(Error::invalid(format!(
@@ -55,20 +58,30 @@ fn learn(text: &str, examples: &Examples) -> Result<Learned> {
     Ok(extract::learn(&Sample::of(text, examples), examples, &Options::default())?)
 }
 
+fn run(rule: &Rule, text: &str, mut take: impl FnMut(Record)) -> Audit {
+    let mut runner = rule.runner();
+    runner.push(text, &mut take);
+    runner.finish(take)
+}
+
 pub fn records(store: &Store, question: Question) -> Result<Json<Value>> {
     let text = read(store, question.file)?;
     let learned = learn(&text, &question.examples)?;
-    let ((records, audit), end, mut offsets) =
-        (learned.rule.run(&text), shown(&text).len() as u64, Offsets::new(&text));
-    let in_view = records
-        .iter()
-        .take_while(|record| record.values.iter().flatten().all(|value| value.range.end <= end));
+    let (end, mut offsets, mut in_view) = (shown(&text).len() as u64, Offsets::new(&text), Vec::new());
+    let mut is_in_view = true;
+    let audit = run(&learned.rule, &text, |record| {
+        if is_in_view {
+            let record = record.to_extracted();
+            is_in_view = record.values.iter().flatten().all(|value| value.range.end <= end);
+            in_view.extend(is_in_view.then_some(record));
+        }
+    });
     let mut value = |value: &extract::Value| json!({"text": value.text, "start": offsets.of(value.range.start as usize), "end": offsets.of(value.range.end as usize)});
-    let listed: Vec<Value> = in_view
+    let listed: Vec<Value> = in_view.iter()
         .map(|record| json!({"line": record.line, "values": record.values.iter().map(|own| own.as_ref().map(&mut value)).collect::<Vec<_>>()}))
         .collect();
     Ok(Json(
-        json!({"records": listed, "count": records.len(), "report": learned.report(&audit), "notes": learned.notes}),
+        json!({"records": listed, "count": audit.records, "report": learned.report(&audit), "notes": learned.notes}),
     ))
 }
 
@@ -80,9 +93,14 @@ pub fn download(store: &Store, question: Question) -> Result<Vec<u8>> {
     }
     written(store, None, |output| {
         let layout = Layout::new(Format::Csv, rule.columns().to_vec());
-        let (mut writer, mut rows) = (TableWriter::new(output, layout.clone())?, layout.rows());
-        rule.run(&text).0.iter().try_for_each(|record| rows.push(record.cells()))?;
-        writer.write(rows)?;
+        let (mut writer, mut rows, mut pushed) =
+            (TableWriter::new(output, layout.clone())?, layout.rows(), Ok(()));
+        run(&rule, &text, |record| {
+            if pushed.is_ok() {
+                pushed = rows.push(record.values());
+            }
+        });
+        pushed.and_then(|()| writer.write(rows))?;
         writer.finish()
     })
 }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use axum::Json;
-use likeso_core::fill::{self, Audit, Example, Learned, Options, Sample, Sampler};
+use likeso_core::fill::{self, Audit, Example, Learned, Options, Sample};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::download::{What, written};
 use super::grid::{Batch, Grid, Row};
 use super::store::Store;
+use crate::filling::{Chosen, Found};
 use crate::parallel::lock;
 use crate::table::{Cells, Filler, Made, Plan, Rewriter};
 use crate::{Error, Result};
@@ -80,25 +81,12 @@ fn cells_of<'a>(row: Row<'a>, columns: &[usize]) -> Vec<&'a str> {
 
 impl Known {
     fn gather(grid: &Grid, (inputs, column): &Key) -> Result<Known> {
-        let work = |batch: &Batch| {
-            let (mut examples, mut sampler, mut cells) =
-                (Vec::new(), Sampler::new(inputs.len()), vec![""; inputs.len()]);
-            for row in batch.rows().filter(|row| !row.is_spacer()) {
-                cells.iter_mut().zip(inputs).for_each(|(cell, input)| *cell = row.cell(*input));
-                match column.filter(|column| row.is_answered(*column)) {
-                    Some(column) => examples
-                        .push(Example { row: Some(row.number()), ..Example::new(&cells, row.cell(column)) }),
-                    None => sampler.push(row.number(), &cells),
-                }
-            }
-            (examples, sampler)
-        };
-        let (mut examples, mut sampler) = (Vec::new(), Sampler::new(inputs.len()));
-        grid.pass(work, |(more, later)| {
-            examples.extend(more.into_iter().take((fill::MOST_EXAMPLES + 1).saturating_sub(examples.len())));
-            sampler.merge(later, 0);
-        })?;
-        Ok(Known { examples, sample: sampler.finish() })
+        let mut found = Found::new(inputs.len());
+        grid.pass(
+            |batch| Chosen::of(&batch.cells, inputs, *column),
+            |chosen, batch| found.add(chosen, &batch.cells, batch.before),
+        )?;
+        Ok(Known { examples: found.examples, sample: found.sampler.finish() })
     }
 }
 
@@ -128,8 +116,13 @@ impl Filled {
         self.outcome.as_ref()?.as_ref().ok()
     }
 
+    /// The inputs, then the target if the table has it.
+    fn identifying(&self) -> impl Iterator<Item = usize> {
+        self.inputs.iter().copied().chain(self.column)
+    }
+
     fn identity<'a>(&self, cell: impl Fn(usize) -> &'a str) -> Vec<String> {
-        self.inputs.iter().chain(&self.column).map(|column| cell(*column).to_owned()).collect()
+        self.identifying().map(|column| cell(column).to_owned()).collect()
     }
 
     /// What the page shows in a row: the text, whether it is an example, and where it comes from.
@@ -212,8 +205,8 @@ pub fn report(store: &Store, question: Question) -> Result<Json<Value>> {
     if let Some(learned) = filled.learned() {
         let typed = &question.targets[question.target].typed;
         let work = |batch: &Batch| {
-            let (mut runner, mut audit, mut out, mut cells) =
-                (learned.rule.runner(), Audit::default(), String::new(), vec![""; filled.inputs.len()]);
+            let (mut auditor, mut out, mut cells) =
+                (learned.rule.auditor(), String::new(), vec![""; filled.inputs.len()]);
             let is_example = |row: &Row| {
                 typed.contains_key(&row.number())
                     || filled.column.is_some_and(|column| row.is_answered(column))
@@ -221,11 +214,11 @@ pub fn report(store: &Store, question: Question) -> Result<Json<Value>> {
             for row in batch.rows().filter(|row| !row.is_spacer() && !is_example(row)) {
                 cells.iter_mut().zip(&filled.inputs).for_each(|(cell, input)| *cell = row.cell(*input));
                 out.clear();
-                runner.run_audited(row.number(), &cells, &mut out, &mut audit);
+                auditor.run(row.number(), &cells, &mut out);
             }
-            audit
+            auditor.audit
         };
-        grid.pass(work, |later| audit.merge(later, 0))?;
+        grid.pass(work, |later, _| audit.merge(later, 0))?;
     }
     filled.summary(&grid, &audit).map(Json)
 }
@@ -266,18 +259,22 @@ impl Filler for AsShown<'_> {
         let column = |filled: &Arc<Filled>| {
             let (mut made, mut runner) =
                 (Made::with_capacity(cells.rows()), filled.learned().map(|learned| learned.rule.runner()));
+            let typed: HashMap<Vec<&str>, &String> = (filled.typed.iter())
+                .map(|(identity, text)| (identity.iter().map(String::as_str).collect(), text))
+                .collect();
+            let mut identity = Vec::new();
             for row in 0..cells.rows() {
+                identity.clear();
+                identity.extend(filled.identifying().map(|column| cells.text(row, column)));
                 let is_left = cells.is_spacer(row)
                     || filled.column.is_some_and(|column| cells.is_answered(row, column));
-                match (filled.typed.get(&filled.identity(|column| cells.text(row, column))), &mut runner) {
+                match (typed.get(&identity), &mut runner) {
                     (Some(typed), _) => made.push(|out| {
                         out.push_str(typed);
                         true
                     }),
                     (None, Some(runner)) if !is_left => {
-                        let inputs: Vec<&str> =
-                            filled.inputs.iter().map(|input| cells.text(row, *input)).collect();
-                        made.push(|out| runner.run(&inputs, out));
+                        made.push(|out| runner.run(&identity[..filled.inputs.len()], out));
                     }
                     _ => made.skip(),
                 }

@@ -15,15 +15,11 @@ use crate::{Error, Result, limits, parallel};
 
 const PATTERNS_SHOWN: usize = 5;
 
-/// Some rows, with all their cells in one text.
+/// Some rows of the table.
 pub struct Batch {
     /// The number of rows before it.
     pub before: u64,
-    width: usize,
-    text: String,
-    ends: Vec<u32>,
-    answered: Vec<bool>,
-    spacers: Vec<bool>,
+    pub cells: Cells,
 }
 
 /// One row of a batch.
@@ -51,39 +47,21 @@ impl<'a> Row<'a> {
     }
 
     pub fn cell(self, column: usize) -> &'a str {
-        let at = self.index * self.batch.width + column;
-        &self.batch.text[self.batch.ends[at] as usize..self.batch.ends[at + 1] as usize]
+        self.batch.cells.text(self.index, column)
     }
 
     pub fn is_answered(self, column: usize) -> bool {
-        self.batch.answered[self.index * self.batch.width + column]
+        self.batch.cells.is_answered(self.index, column)
     }
 
     pub fn is_spacer(self) -> bool {
-        self.batch.spacers[self.index]
+        self.batch.cells.is_spacer(self.index)
     }
 }
 
 impl Batch {
-    fn of(cells: &Cells, width: usize) -> Batch {
-        let (mut text, mut ends, mut answered) = (String::new(), vec![0], Vec::new());
-        for (row, column) in (0..cells.rows()).flat_map(|row| (0..width).map(move |column| (row, column))) {
-            text += cells.text(row, column);
-            ends.push(text.len() as u32);
-            answered.push(cells.is_answered(row, column));
-        }
-        Batch {
-            before: 0,
-            width,
-            text,
-            ends,
-            answered,
-            spacers: (0..cells.rows()).map(|row| cells.is_spacer(row)).collect(),
-        }
-    }
-
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        (0..self.spacers.len()).map(|index| Row { batch: self, index })
+        (0..self.cells.rows()).map(|index| Row { batch: self, index })
     }
 }
 
@@ -91,19 +69,22 @@ impl Grid {
     pub fn read(table: &mut Table) -> Result<Grid> {
         let all: Vec<usize> = (0..table.columns().len()).collect();
         let (mut batches, mut gaps, mut bytes) = (Vec::new(), Gaps::new(all.clone()), 0);
-        let work = |cells: &Cells| (Batch::of(cells, all.len()), Gaps::of(cells, &all));
-        let rows = table.scan(&all, work, |(batch, more), before| {
-            bytes += batch.text.len() + 5 * batch.ends.len();
-            if bytes > limits::GRID_BYTES {
-                let limit = limits::GRID_BYTES >> 20;
-                return Err(Error::invalid(format!(
-                    "the table takes more than the page's limit of {limit} MB; `likeso fill` has none"
-                )));
-            }
-            gaps.add(&more);
-            batches.push(Batch { before, ..batch });
-            Ok(())
-        })?;
+        let rows = table.scan_cells(
+            &all,
+            |cells| Gaps::of(cells, &all),
+            |more, mut cells, before| {
+                bytes += cells.shrink();
+                if bytes > limits::GRID_BYTES {
+                    let limit = limits::GRID_BYTES >> 20;
+                    return Err(Error::invalid(format!(
+                        "the table takes more than the page's limit of {limit} MB; `likeso fill` has none"
+                    )));
+                }
+                gaps.add(&more);
+                batches.push(Batch { before, cells });
+                Ok(())
+            },
+        )?;
         let (columns, open) = (table.columns().to_vec(), gaps.column_to_fill(table).ok());
         Ok(Grid { columns, rows, open, batches, samples: Mutex::default(), filled: Mutex::default() })
     }
@@ -117,16 +98,20 @@ impl Grid {
         Ok(Row { batch, index: (number - batch.before - 1) as usize })
     }
 
-    /// Runs `work` on all batches in parallel, and gives `take` the results in order.
+    /// Runs `work` on all batches in parallel, and gives `take` each with its result, in order.
     pub fn pass<T: Send>(
         &self,
         work: impl Fn(&Batch) -> T + Sync,
-        mut take: impl FnMut(T) + Send,
+        mut take: impl FnMut(T, &Batch) + Send,
     ) -> Result<()> {
-        parallel::in_order(self.batches.iter(), work, |result| {
-            take(result);
-            Ok(())
-        })
+        parallel::in_order(
+            self.batches.iter(),
+            |batch| (work(batch), batch),
+            |(result, batch)| {
+                take(result, batch);
+                Ok(())
+            },
+        )
     }
 }
 
@@ -148,7 +133,7 @@ pub fn patterns(store: &Store, About { file }: About) -> Result<Json<Value>> {
             profiler
         };
         let mut all = Profiler::default();
-        grid.pass(work, |later| all.merge(later, 0))?;
+        grid.pass(work, |later, _| all.merge(later, 0))?;
         let mut profile = all.finish();
         profile.patterns.truncate(PATTERNS_SHOWN);
         Ok(profile)

@@ -72,6 +72,7 @@ fn routes() -> Router<Arc<Store>> {
     Router::new()
         .route("/api/start", get(async |State(store): State<Arc<Store>>| Json(store.start())))
         .route("/api/upload", post(upload))
+        .route("/api/guesses", job(store::guesses))
         .route("/api/table", job(grid::describe))
         .route("/api/patterns", job(grid::patterns))
         .route("/api/fill", job(fill::rows))
@@ -120,7 +121,7 @@ async fn answer<T: IntoResponse + Send + 'static>(
     store: Arc<Store>,
     work: impl FnOnce(&Store) -> Result<T> + Send + 'static,
 ) -> Response {
-    match tokio::task::spawn_blocking(move || work(&store).map_err(|error| store.tidy(&error))).await {
+    match tokio::task::spawn_blocking(move || work(&store).map_err(|error| store.tidy(error))).await {
         Ok(Ok(result)) => result.into_response(),
         Ok(Err(message)) => refusal(StatusCode::UNPROCESSABLE_ENTITY, message),
         Err(_) => refusal(StatusCode::INTERNAL_SERVER_ERROR, "this is a fault in likeso; please report it"),

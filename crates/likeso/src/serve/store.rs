@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use axum::Json;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -37,6 +38,8 @@ pub struct File {
     pub name: String,
     pub path: PathBuf,
     pub options: ReadOptions,
+    /// What was guessed in reading it.
+    pub guesses: Mutex<Vec<String>>,
     grid: Mutex<Option<Arc<Grid>>>,
 }
 
@@ -47,6 +50,10 @@ pub struct Store {
 }
 
 impl File {
+    fn new(name: String, path: PathBuf, options: ReadOptions) -> Arc<File> {
+        Arc::new(File { name, path, options, guesses: Mutex::default(), grid: Mutex::default() })
+    }
+
     pub fn table(&self) -> Result<Table> {
         Table::open(&self.path, &self.options)
     }
@@ -58,10 +65,13 @@ impl File {
     /// The table in memory, read when it is first wanted.
     pub fn grid(&self) -> Result<Arc<Grid>> {
         let mut grid = lock(&self.grid);
-        Ok(match &*grid {
-            Some(grid) => grid.clone(),
-            None => grid.insert(Arc::new(Grid::read(&mut self.table()?)?)).clone(),
-        })
+        if let Some(grid) = &*grid {
+            return Ok(grid.clone());
+        }
+        let mut table = self.table()?;
+        let read = Grid::read(&mut table)?;
+        *lock(&self.guesses) = table.guesses();
+        Ok(grid.insert(Arc::new(read)).clone())
     }
 
     fn handle(&self, id: u64) -> Handle {
@@ -83,10 +93,7 @@ impl Store {
                 ));
             }
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            lock(&store.files).insert(
-                GIVEN,
-                Arc::new(File { name, path: path.to_owned(), options, grid: Mutex::default() }),
-            );
+            lock(&store.files).insert(GIVEN, File::new(name, path.to_owned(), options));
         }
         Ok(store)
     }
@@ -107,12 +114,7 @@ impl Store {
         let path = if plain.trim_matches(['.', ' ']).is_empty() { path.join("file") } else { path };
         fs::create_dir(self.folder.path().join(id.to_string()))?;
         fs::write(&path, bytes)?;
-        let file = Arc::new(File {
-            name: name.to_owned(),
-            path,
-            options: ReadOptions::default(),
-            grid: Mutex::default(),
-        });
+        let file = File::new(name.to_owned(), path, ReadOptions::default());
         files.insert(id, file.clone());
         if let Some(old) =
             id.checked_sub(MOST_UPLOADS).filter(|old| *old != GIVEN && files.remove(old).is_some())
@@ -134,9 +136,9 @@ impl Store {
         Ok(tempfile::tempdir_in(self.folder.path())?)
     }
 
-    /// The error's message, with files called as the user knows them.
-    pub fn tidy(&self, error: &Error) -> String {
-        lock(&self.files).values().fold(error.to_string(), |message, file| {
+    /// The message, with files called as the user knows them.
+    pub fn tidy(&self, message: impl ToString) -> String {
+        lock(&self.files).values().fold(message.to_string(), |message, file| {
             message.replace(&file.path.display().to_string(), &file.name)
         })
     }
@@ -145,4 +147,9 @@ impl Store {
     pub fn remove_uploads(&self) {
         let _ = fs::remove_dir_all(self.folder.path());
     }
+}
+
+/// What was guessed in reading a file, such as its encoding.
+pub fn guesses(store: &Store, About { file }: About) -> Result<Json<Vec<String>>> {
+    Ok(Json(lock(&store.get(file)?.guesses).iter().map(|guess| store.tidy(guess)).collect()))
 }

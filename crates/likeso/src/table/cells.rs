@@ -1,5 +1,7 @@
 //! A batch of rows, which looks the same whatever format it came from.
 
+use likeso_core::text::shape::lanes;
+
 use crate::limits;
 
 /// Where a cell's text lies in its batch.
@@ -60,12 +62,13 @@ pub struct Cells {
 
 impl Cells {
     /// The number of rows.
+    #[inline]
     pub fn rows(&self) -> usize {
         self.rows
     }
 
     /// A cell's text, which is empty for a null or a missing cell.
-    #[inline]
+    #[inline(always)]
     pub fn text(&self, row: usize, column: usize) -> &str {
         &self.text[self.spans[row * self.width + column].range()]
     }
@@ -77,7 +80,7 @@ impl Cells {
     }
 
     /// Whether a cell holds an answer, which may be an empty one, or else waits to be filled.
-    #[inline]
+    #[inline(always)]
     pub fn is_answered(&self, row: usize, column: usize) -> bool {
         if row < self.answered {
             return true;
@@ -97,6 +100,13 @@ impl Cells {
         self.is_grid && self.spans[row * self.width..][..self.width].iter().all(|span| span.start == span.end)
     }
 
+    /// Gives back the spare room, and says how many bytes are left.
+    pub fn shrink(&mut self) -> usize {
+        self.text.shrink_to_fit();
+        self.spans.shrink_to_fit();
+        self.text.len() + size_of_val(&self.spans[..]) + self.kinds.len()
+    }
+
     /// Rows whose cells are all missing.
     pub(super) fn missing(rows: usize, width: usize) -> Self {
         let (spans, kinds) = (vec![Span::default(); rows * width], vec![Kind::Missing; rows * width]);
@@ -106,7 +116,7 @@ impl Cells {
     #[inline]
     pub(super) fn set(&mut self, row: usize, column: usize, kind: Kind, text: &str) {
         let start = self.text.len();
-        self.text.push_str(text);
+        lanes::push_str(&mut self.text, text);
         self.spans[row * self.width + column] = Span::new(start, self.text.len());
         self.kinds[row * self.width + column] = kind;
     }

@@ -29,7 +29,7 @@ use self::text::{Parsed, Text};
 pub use self::writer::{Layout, Rows, TableWriter};
 use self::xlsx::Sheet;
 use crate::files::Input;
-use crate::{Error, Result, limits, parallel};
+use crate::{Error, Result, limits, parallel, terminal};
 
 /// How an Arrow timestamp reads as text.
 pub const TIMESTAMP_FORMAT: &str = "%Y-%m-%d %H:%M:%S%.f";
@@ -88,7 +88,11 @@ impl Table {
             }
         };
         check_width(&name, columns.len())?;
-        Ok(Self { name, columns, source, answered: 0 })
+        let table = Self { name, columns, source, answered: 0 };
+        if let Some(guess) = table.guessed_header() {
+            terminal::note(format_args!("{guess}; --header-row names another"));
+        }
+        Ok(table)
     }
 
     /// What messages call this table.
@@ -153,6 +157,20 @@ impl Table {
         self.pass(wanted, |cells| Ok(work(&cells)), take)
     }
 
+    /// As [`scan`](Self::scan), and gives `take` each batch too.
+    pub fn scan_cells<T: Send>(
+        &mut self,
+        wanted: &[usize],
+        work: impl Fn(&Cells) -> T + Sync,
+        mut take: impl FnMut(T, Cells, u64) -> Result<()> + Send,
+    ) -> Result<u64> {
+        self.pass(
+            wanted,
+            |cells| Ok((work(&cells), cells)),
+            |(result, cells), before| take(result, cells, before),
+        )
+    }
+
     /// Runs `work` on the first batch alone, if there is one.
     pub fn peek<T: Send>(
         &mut self,
@@ -179,6 +197,22 @@ impl Table {
             Ok(())
         })?;
         Ok(found)
+    }
+
+    /// What was guessed in reading the rows so far.
+    pub fn guesses(&self) -> Vec<String> {
+        let encoding =
+            if let Source::Text(input, _) = &self.source { input.guessed_encoding() } else { None };
+        self.guessed_header().into_iter().chain(encoding).collect()
+    }
+
+    fn guessed_header(&self) -> Option<String> {
+        let row = match &self.source {
+            Source::Text(_, text) => text.guessed_header,
+            Source::Sheet(sheet) => sheet.guessed_header,
+            Source::Parquet(_) => None,
+        };
+        row.map(|row| format!("row {row} of {} is taken as the header", self.name))
     }
 
     /// Whether there can be another pass.

@@ -22,8 +22,8 @@ after(async () => {
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const cell = (page, name) => page.getByRole("gridcell", { name }).waitFor();
 
-/** Opens a file in a job, and does the steps. No script may fail or be added, and no other site be asked. */
-async function withFile(job, name, contents, steps) {
+/** Does the steps in a job. No script may fail or be added, and no other site be asked. */
+async function inJob(job, steps) {
   const page = await browser.newPage();
   const faults = [];
   page.setDefaultTimeout(10_000);
@@ -32,14 +32,39 @@ async function withFile(job, name, contents, steps) {
   await page.goto(server.url.href);
   await page.getByText("Choose a file").waitFor();
   await press(page, job);
-  await page
-    .locator("#picker")
-    .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
-  await page.locator(".job, #trouble:not(:empty)").waitFor();
   await steps(page);
   assert.equal(await page.locator("body script").count(), 0);
   assert.deepEqual(faults, []);
   await page.close();
+}
+
+function withFile(job, name, contents, steps) {
+  return inJob(job, async (page) => {
+    await page
+      .locator("#picker")
+      .setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(contents) });
+    await page.locator(".job, #trouble:not(:empty)").waitFor();
+    await steps(page);
+  });
+}
+
+/** Drops or pastes a file with this name, or without a name plain text. */
+function hand(page, type, contents, name) {
+  const send = (body, { type, contents, name }) => {
+    const { DataTransfer, DragEvent, ClipboardEvent } = body.ownerDocument.defaultView;
+    const data = new DataTransfer();
+    if (name) data.items.add(new File([contents], name));
+    else data.setData("text/plain", contents);
+    const event = new (type === "drop" ? DragEvent : ClipboardEvent)(type, {
+      bubbles: true,
+      cancelable: true,
+      dataTransfer: data,
+      clipboardData: data,
+    });
+    body.dispatchEvent(event);
+    return event.defaultPrevented;
+  };
+  return page.locator("body").evaluate(send, { type, contents, name });
 }
 
 async function downloaded(page, label) {
@@ -127,6 +152,38 @@ test("fill: undo, redo and a reload keep the typed examples", () =>
     assert.deepEqual(await page.locator("td.given").allTextContents(), ["LOVELACE"]);
   }));
 
+test("a dropped file opens, and so does a pasted one in its place", () =>
+  inJob("Fill", async (page) => {
+    assert.ok(await hand(page, "drop", PEOPLE, "people.csv"), "the browser would leave the page");
+    await cell(page, "Grace Hopper");
+    await hand(page, "paste", "code\nAB-12\n", "codes.csv");
+    await cell(page, "AB-12");
+    assert.equal(await page.locator("#file-name").textContent(), "codes.csv");
+  }));
+
+test("cells pasted from a spreadsheet open as a table, and text pasted after that is an example", () =>
+  inJob("Fill", async (page) => {
+    await hand(page, "paste", "name\tcity\r\nAda Lovelace\tLondon\r\nGrace Hopper\tNew York\r\n");
+    await cell(page, /^New York$/);
+    await hand(page, "paste", "LOVELACE\r\n");
+    await cell(page, /HOPPER/);
+  }));
+
+test("a title row and an encoding that were guessed are told, for that file alone", async () => {
+  const titled = Buffer.from("Kunden im März\n\nname;city\nJürgen Müller;Köln\nZoë Weiß;Zürich\n", "latin1");
+  await withFile("Fill", "kunden.csv", titled, async (page) => {
+    await page
+      .getByText(/Row \d of kunden.csv is taken as the header. kunden.csv is read as windows-1252./)
+      .waitFor();
+    await hand(page, "drop", PEOPLE, "people.csv");
+    await cell(page, "Grace Hopper");
+    assert.equal(await page.locator("#guesses").textContent(), "");
+  });
+  await withFile("Extract", "kunden.txt", titled, (page) =>
+    page.getByText("kunden.txt is read as windows-1252.").waitFor(),
+  );
+});
+
 test("extract: named selections make a table, and a wrong record is struck out", () => {
   const log = `é user=ada took 12 ms\né user=${SCRIPT} took 7 ms\nrestarted\né user=alan took 130 ms\né user=test took 0 ms\n`;
   return withFile("Extract", "app.log", log, async (page) => {
@@ -152,6 +209,8 @@ test("edit: the remaining changes are taken singly and all at once", () => {
       await page.keyboard.insertText(`.get("${key}")`);
     }
     await page.getByText("3 changes left.").waitFor();
+    assert.doesNotMatch(await page.locator(".rule").textContent(), /`/);
+    assert.match(await page.locator(".rule code").last().textContent(), /\.get\(/);
     await press(page, "Take the change in line 5");
     await page.getByText("2 changes left.").waitFor();
     await press(page, "Take all");

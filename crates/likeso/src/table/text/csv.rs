@@ -1,5 +1,8 @@
 //! Reads a chunk of CSV, and writes it again with some cells filled.
 
+use likeso_core::text::shape::lanes;
+use wide::u8x16;
+
 use super::split::{Dialect, Quoting};
 use crate::table::cells::{Cells, Fault, Span};
 use crate::table::made::Made;
@@ -23,30 +26,34 @@ pub(super) fn parse(
     let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 6);
     let mut present = Vec::with_capacity(bytes.len() / 24);
     let (mut cells, mut overflows, mut fault) = (0, false, None);
-    let quoting = dialect.split(bytes, |span, last| {
-        cells += 1;
-        if cells <= width {
-            spans.push(span);
-        } else {
-            overflows |= !matches!(bytes[span.range()].trim_ascii(), b"" | b"\"\"");
-        }
-        if !last {
-            return;
-        }
-        if cells == width {
-            present.push(width as u32);
-        } else if cells == 1 && bytes[span.range()].trim_ascii().is_empty() {
-            // A blank line is no row, except in a table of one column.
-            spans.pop();
-        } else {
-            if overflows && fault.is_none() {
-                fault = Some(too_many_cells(present.len(), cells, width));
+    let quoting = dialect.split(
+        bytes,
+        #[inline(always)]
+        |span, last| {
+            cells += 1;
+            if cells <= width {
+                spans.push(span);
+            } else {
+                overflows |= !matches!(bytes[span.range()].trim_ascii(), b"" | b"\"\"");
             }
-            present.push(cells.min(width) as u32);
-            spans.resize(present.len() * width, Span { start: span.end, end: span.end });
-        }
-        cells = 0;
-    });
+            if !last {
+                return;
+            }
+            if cells == width {
+                present.push(width as u32);
+            } else if cells == 1 && bytes[span.range()].trim_ascii().is_empty() {
+                // A blank line is no row, except in a table of one column.
+                spans.pop();
+            } else {
+                if overflows && fault.is_none() {
+                    fault = Some(too_many_cells(present.len(), cells, width));
+                }
+                present.push(cells.min(width) as u32);
+                spans.resize(present.len() * width, Span { start: span.end, end: span.end });
+            }
+            cells = 0;
+        },
+    );
     let rows = present.len();
     let quoting = match (fault, quoting) {
         (Some(fault), _) => return Err(fault),
@@ -112,8 +119,6 @@ pub(super) fn splice(
     let raw = if places.raw.is_empty() { &cells.spans } else { &places.raw };
     let added: usize = made.iter().map(|(_, made)| made.bytes().len() + 4 * cells.rows).sum();
     let mut out = Vec::with_capacity(length + added);
-    // One search of all results spares most chunks a search of each.
-    let all_plain = made.iter().all(|(_, made)| !needs_quotes(made.bytes(), dialect.separator));
     let mut copied = 0;
     for (row, (raw, &present)) in raw.chunks_exact(width).zip(&places.present).enumerate() {
         let mut present = present as usize;
@@ -132,11 +137,10 @@ pub(super) fn splice(
             if dialect.spaced && column > 0 {
                 out.push(b' ');
             }
-            let was_quoted = bytes[place.range()].ends_with(b"\"");
-            if was_quoted || (!all_plain && must_quote(value, dialect)) {
+            if bytes[place.range()].ends_with(b"\"") {
                 write_quoted(&mut out, value);
             } else {
-                out.extend_from_slice(value.as_bytes());
+                write_in(&mut out, value, dialect.separator, dialect.quotes);
             }
         }
     }
@@ -144,40 +148,49 @@ pub(super) fn splice(
     out
 }
 
-/// In a file without quoting, quotes are still the only way to keep a separator inside its cell.
-#[inline]
-fn must_quote(value: &str, dialect: Dialect) -> bool {
-    value.bytes().any(|byte| {
-        byte == dialect.separator || byte == b'\n' || byte == b'\r' || (byte == b'"' && dialect.quotes)
-    })
-}
-
-fn needs_quotes(bytes: &[u8], separator: u8) -> bool {
-    memchr::memchr2(separator, b'"', bytes).or_else(|| memchr::memchr2(b'\n', b'\r', bytes)).is_some()
-}
-
 /// Writes a cell, in quotes if it needs them.
-#[inline]
+#[inline(always)]
 pub(in crate::table) fn write_cell(out: &mut Vec<u8>, value: &str, separator: u8) {
-    if must_quote(value, Dialect { separator, newline: b'\n', quotes: true, spaced: false }) {
+    write_in(out, value, separator, true);
+}
+
+/// In a file without `quotes`, they are still the only way to keep a separator inside its cell.
+#[inline(always)]
+fn write_in(out: &mut Vec<u8>, value: &str, separator: u8, quotes: bool) {
+    let start = out.len();
+    if copy_finding(out, value, [separator, b'\n', b'\r', if quotes { b'"' } else { separator }]) {
+        out.truncate(start);
         write_quoted(out, value);
-    } else {
-        out.extend_from_slice(value.as_bytes());
     }
 }
 
-#[inline]
+/// Copies a value, and tells whether it has any of these bytes.
+#[inline(always)]
+fn copy_finding<const N: usize>(out: &mut Vec<u8>, value: &str, wanted: [u8; N]) -> bool {
+    let mut found = u8x16::splat(0);
+    lanes::push(
+        out,
+        value.as_bytes(),
+        #[inline(always)]
+        |block| {
+            for byte in wanted {
+                found |= block.simd_eq(u8x16::splat(byte));
+            }
+            block
+        },
+    );
+    found.to_bitmask() != 0
+}
+
 fn write_quoted(out: &mut Vec<u8>, value: &str) {
     out.push(b'"');
-    if value.as_bytes().contains(&b'"') {
-        for byte in value.bytes() {
-            out.push(byte);
-            if byte == b'"' {
-                out.push(byte);
-            }
+    let start = out.len();
+    if copy_finding(out, value, [b'"']) {
+        out.truncate(start);
+        for part in value.split_inclusive('"') {
+            out.extend_from_slice(part.as_bytes());
+            out.extend(part.ends_with('"').then_some(b'"'));
         }
-    } else {
-        out.extend_from_slice(value.as_bytes());
     }
     out.push(b'"');
 }

@@ -34,6 +34,8 @@ enum Syntax {
 pub(super) struct Text {
     pub format: Format,
     pub columns: Vec<String>,
+    /// The header's row, counted from 1, if it was found below a title.
+    pub guessed_header: Option<usize>,
     syntax: Syntax,
     /// The start of the text, which is all of a small file.
     head: Vec<u8>,
@@ -78,11 +80,21 @@ impl Text {
         let format = format.unwrap_or(if is_json { Format::Jsonl } else { Format::Csv });
         let rest = (is_pipe && !is_whole).then_some(reader);
         let (syntax, columns) = (Syntax::Lines { newline: newline(&head) }, vec![LINE_COLUMN.to_owned()]);
-        let mut text = Self { format, columns, syntax, head, is_whole, rest, header_end: None, body: 0 };
+        let mut text = Self {
+            format,
+            columns,
+            guessed_header: None,
+            syntax,
+            head,
+            is_whole,
+            rest,
+            header_end: None,
+            body: 0,
+        };
         match format {
             Format::Lines => {}
             Format::Jsonl => text.find_keys(input, options, one_pass)?,
-            _ => text.find_header(name, options).map_err(|error| error.within(name))?,
+            _ => text.find_header(options).map_err(|error| error.within(name))?,
         }
         if !is_named && text.separator() == Some(b'\t') {
             text.format = Format::Tsv;
@@ -90,13 +102,13 @@ impl Text {
         Ok(text)
     }
 
-    fn find_header(&mut self, name: &str, options: &ReadOptions) -> Result<()> {
-        let top = sniff::sniff(name, &self.head, self.is_whole, self.format, options)?;
+    fn find_header(&mut self, options: &ReadOptions) -> Result<()> {
+        let top = sniff::sniff(&self.head, self.is_whole, self.format, options)?;
         if str::from_utf8(&self.head[..top.body]).is_err() {
             return Err(Error::invalid("its header is not UTF-8; name the encoding with --encoding"));
         }
         (self.syntax, self.columns) = (Syntax::Csv(top.dialect), top.columns);
-        (self.header_end, self.body) = (top.header_end, top.body);
+        (self.header_end, self.body, self.guessed_header) = (top.header_end, top.body, top.guessed_header);
         Ok(())
     }
 

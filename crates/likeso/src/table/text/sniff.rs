@@ -2,7 +2,7 @@
 
 use super::split::{Dialect, Quoting};
 use crate::table::{Format, ReadOptions, header};
-use crate::{Error, Result, terminal};
+use crate::{Error, Result};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 const ROWS_READ: usize = 200;
@@ -15,6 +15,7 @@ pub(super) struct Top {
     pub header_end: Option<usize>,
     /// Where the first data row starts.
     pub body: usize,
+    pub guessed_header: Option<usize>,
 }
 
 /// The first rows, as read with one separator.
@@ -27,13 +28,7 @@ struct Reading {
 }
 
 /// Reads `head`, which is the start of a file, or all of it if `is_whole`.
-pub(super) fn sniff(
-    name: &str,
-    head: &[u8],
-    is_whole: bool,
-    format: Format,
-    options: &ReadOptions,
-) -> Result<Top> {
+pub(super) fn sniff(head: &[u8], is_whole: bool, format: Format, options: &ReadOptions) -> Result<Top> {
     let declared = match head {
         [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..]
             if separator.is_ascii_punctuation() || *separator == b'\t' =>
@@ -60,7 +55,7 @@ pub(super) fn sniff(
             choose(read(usual), present.map(read), options)?
         }
     };
-    reading.into_top(name, head, options)
+    reading.into_top(head, options)
 }
 
 fn choose(usual: Reading, others: impl Iterator<Item = Reading>, options: &ReadOptions) -> Result<Reading> {
@@ -130,7 +125,7 @@ impl Reading {
         (named, if width > 1 { self.table().iter().map(fit).sum() } else { 0 }, width)
     }
 
-    fn into_top(self, name: &str, head: &[u8], options: &ReadOptions) -> Result<Top> {
+    fn into_top(self, head: &[u8], options: &ReadOptions) -> Result<Top> {
         let Some(index) = self.header else {
             return Err(Error::invalid(match options.header_row {
                 Some(number) => format!("there is no row {number} near its top for --header-row"),
@@ -145,16 +140,24 @@ impl Reading {
             && first[1..].iter().all(|cell| cell.starts_with(' '));
         if options.no_header {
             let width = self.table().iter().map(Vec::len).max().unwrap_or(0);
-            return Ok(Top { dialect, columns: header::names(&[], width), header_end: None, body: 0 });
+            return Ok(Top {
+                dialect,
+                columns: header::names(&[], width),
+                header_end: None,
+                body: 0,
+                guessed_header: None,
+            });
         }
-        if options.header_row.is_none() && self.rows[..index].iter().flatten().any(|cell| !cell.is_empty()) {
-            terminal::note(format_args!(
-                "row {} of {name} is taken as the header; --header-row names another",
-                index + 1
-            ));
-        }
+        let has_title = self.rows[..index].iter().flatten().any(|cell| !cell.is_empty());
+        let guessed_header = (has_title && options.header_row.is_none()).then_some(index + 1);
         let end = self.ends[index];
         let body = memchr::memchr(dialect.newline, &head[end..]).map_or(head.len(), |at| end + at + 1);
-        Ok(Top { dialect, columns: header::names(first, first.len()), header_end: Some(end), body })
+        Ok(Top {
+            dialect,
+            columns: header::names(first, first.len()),
+            header_end: Some(end),
+            body,
+            guessed_header,
+        })
     }
 }

@@ -43,31 +43,36 @@ impl Dialect {
         let (mut inside, mut spans_lines, mut stray, mut quoting) = (false, false, false, Quoting::None);
         let before_return =
             |start: usize, end: usize| end - usize::from(end > start && bytes[end - 1] == b'\r');
-        for_each_of(bytes, [self.separator, self.newline, quote], |at| {
-            let byte = bytes[at];
-            if inside {
-                spans_lines |= byte == self.newline;
-                (inside, after_quote) = (byte != b'"', at + 1);
-            } else if byte == self.separator || byte == self.newline {
-                let last = byte == self.newline;
-                let end = if last { before_return(start, at) } else { at };
-                if spans_lines {
-                    // A stray quote at a cell's start would swallow the rows up to the next quote.
-                    stray = !bytes[after_quote..end].trim_ascii().is_empty();
-                    spans_lines = false;
-                    if stray {
-                        return false;
+        for_each_of(
+            bytes,
+            [self.separator, self.newline, quote],
+            #[inline(always)]
+            |at| {
+                let byte = bytes[at];
+                if inside {
+                    spans_lines |= byte == self.newline;
+                    (inside, after_quote) = (byte != b'"', at + 1);
+                } else if byte == self.separator || byte == self.newline {
+                    let last = byte == self.newline;
+                    let end = if last { before_return(start, at) } else { at };
+                    if spans_lines {
+                        // A stray quote at a cell's start would swallow the rows up to the next quote.
+                        stray = !bytes[after_quote..end].trim_ascii().is_empty();
+                        spans_lines = false;
+                        if stray {
+                            return false;
+                        }
                     }
+                    cell(Span::new(start, end), last);
+                    start = at + 1;
+                } else if at != after_quote && (at == start || self.opens_cell(bytes, at)) {
+                    (inside, quoting) = (true, quoting.max(Quoting::Outer));
+                } else {
+                    (inside, quoting) = (at == after_quote, Quoting::Any);
                 }
-                cell(Span::new(start, end), last);
-                start = at + 1;
-            } else if at != after_quote && (at == start || self.opens_cell(bytes, at)) {
-                (inside, quoting) = (true, quoting.max(Quoting::Outer));
-            } else {
-                (inside, quoting) = (at == after_quote, Quoting::Any);
-            }
-            true
-        });
+                true
+            },
+        );
         if inside || stray || (spans_lines && !bytes[after_quote..].trim_ascii().is_empty()) {
             return Err(OpenQuote);
         }

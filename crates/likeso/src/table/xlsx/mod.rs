@@ -30,6 +30,8 @@ pub(super) struct Sheet {
     pub columns: Vec<String>,
     /// The number of data rows.
     pub rows: usize,
+    /// The header's row, counted from 1, if it was found below a title.
+    pub guessed_header: Option<usize>,
     file: File,
     file_name: String,
     name: String,
@@ -68,12 +70,7 @@ impl Sheet {
         let no_header = || Error::invalid(format!("the sheet {} has no header row", terminal::quoted(&name)));
         let index = header::find(&top, options).ok_or_else(no_header)?;
         let row = top_row + index as u32;
-        if index > 0 && options.header_row.is_none() {
-            terminal::note(format_args!(
-                "row {} of {file_name} is taken as the header; --header-row names another",
-                row + 1
-            ));
-        }
+        let guessed_header = (index > 0 && options.header_row.is_none()).then_some(row as usize + 1);
         let used = || grid.cells.iter().filter(|cell| cell.row >= row).map(|cell| cell.column);
         let (first_column, last_column) = used().min().zip(used().max()).ok_or_else(no_header)?;
         let names =
@@ -91,6 +88,7 @@ impl Sheet {
         Ok(Self {
             columns,
             rows,
+            guessed_header,
             file,
             file_name: file_name.to_owned(),
             name,

@@ -2,6 +2,7 @@
 
 use crate::fill::language::DateStep;
 use crate::text::date::{self, Field, Moment, Order, Part, Style};
+use crate::text::shape::lanes;
 
 #[derive(Debug)]
 pub struct QuickDate<'a> {
@@ -108,7 +109,7 @@ impl<'a> QuickPart<'a> {
             QuickPart::Month => pair(moment.month? as u8),
             QuickPart::Day => pair(moment.day? as u8),
             QuickPart::Ascii(byte) => out.push(char::from(byte & 127)),
-            QuickPart::ByMonth(texts) => out.push_str(&texts[moment.month? as usize - 1]),
+            QuickPart::ByMonth(texts) => lanes::push_str(out, &texts[moment.month? as usize - 1]),
             QuickPart::Other(part) => part.push(moment, out)?,
         }
         Some(())

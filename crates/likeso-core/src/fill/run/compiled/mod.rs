@@ -5,20 +5,35 @@
 
 mod cut;
 mod date;
+mod items;
 mod number;
 #[cfg(test)]
 mod tests;
 
+use wide::u8x16;
+
 use self::cut::Cut;
 use self::date::QuickDate;
+use self::items::{Finder, Items, starts_solid};
 use self::number::QuickNumber;
 use super::{Evaluator, Row};
 use crate::fill::language::{Piece, Program, Source, Step, Test, Value};
-use crate::text::{Case, Token};
+use crate::text::Case;
+use crate::text::shape::lanes;
 
 #[derive(Debug)]
 pub struct Compiled<'a> {
-    branches: Vec<(Option<&'a Test>, Vec<Op<'a>>)>,
+    branches: Vec<(Option<Guard<'a>>, Vec<Op<'a>>)>,
+}
+
+/// A branch's test, and the shortcut for it if there is one.
+#[derive(Debug)]
+enum Guard<'a> {
+    /// Most rules start by asking whether the row is blank, which this column's first byte nearly always denies.
+    Blank(usize, &'a Test),
+    /// Whether the column has fewer than so many matches.
+    Fewer(usize, Finder, u32, &'a Test),
+    Other(&'a Test),
 }
 
 #[derive(Debug)]
@@ -44,12 +59,17 @@ enum Ending<'a> {
     FlipCase(u8),
     Number(QuickNumber),
     Date(QuickDate<'a>),
-    Each {
-        items: &'a Token,
-        each: Vec<Op<'a>>,
-        join: Vec<Op<'a>>,
-    },
+    Each(Box<Each<'a>>),
     None,
+}
+
+/// A list whose items are all kept, and are in the text's order or the reverse.
+#[derive(Debug)]
+struct Each<'a> {
+    finder: Finder,
+    reverse: bool,
+    each: Vec<Op<'a>>,
+    join: Option<Op<'a>>,
 }
 
 impl<'a> Compiled<'a> {
@@ -58,17 +78,19 @@ impl<'a> Compiled<'a> {
             branches: program
                 .branches
                 .iter()
-                .map(|branch| (branch.when.as_ref(), compile(&branch.then)))
+                .map(|branch| (branch.when.as_ref().map(Guard::new), compile(&branch.then)))
                 .collect(),
         }
     }
 
     /// As [`Evaluator::run`].
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, evaluator: &mut Evaluator, cells: &[&str], out: &mut String) -> bool {
         let (row, start) = (Row::new(cells), out.len());
         for (test, ops) in &self.branches {
-            if test.is_some_and(|test| is_plainly_false(test, row) || !evaluator.holds(test, row)) {
+            if let Some(test) = test
+                && !test.holds(evaluator, row)
+            {
                 continue;
             }
             if run(ops, evaluator, row, out).is_some() {
@@ -83,19 +105,32 @@ impl<'a> Compiled<'a> {
     }
 }
 
-/// Most rules start by asking whether the row is blank, which its first byte nearly always denies.
-#[inline(always)]
-fn is_plainly_false(test: &Test, row: Row) -> bool {
-    let is_solid =
-        |column: &usize| row.cell(*column).as_bytes().first().is_some_and(|byte| starts_solid(*byte));
-    matches!(test, Test::Blank(columns) if columns.first().is_some_and(is_solid))
-}
+impl<'a> Guard<'a> {
+    fn new(test: &'a Test) -> Guard<'a> {
+        match test {
+            Test::Blank(columns) if let [first, ..] = columns[..] => Guard::Blank(first, test),
+            Test::Below(Value { from: Source::Column(column), steps }, limit)
+                if let [Step::Count(token)] = &steps[..]
+                    && let (Some(finder), Ok(limit)) = (Finder::new(token), limit.ceil().try_into()) =>
+            {
+                Guard::Fewer(*column, finder, limit, test)
+            }
+            _ => Guard::Other(test),
+        }
+    }
 
-/// Whether a character that starts with this byte is surely no space. Beyond ASCII, every space
-/// starts with 0xC2 or with one of 0xE1 to 0xE3.
-#[inline(always)]
-fn starts_solid(byte: u8) -> bool {
-    (byte > b' ') & (byte != 0xC2) & !(0xE1..=0xE3).contains(&byte)
+    #[inline(always)]
+    fn holds(&self, evaluator: &mut Evaluator, row: Row) -> bool {
+        match self {
+            Guard::Blank(column, _) if row.cell(*column).bytes().next().is_some_and(starts_solid) => false,
+            Guard::Fewer(column, finder, limit, _) if let Some(items) = finder.items(row.cell(*column)) => {
+                items.count() < *limit
+            }
+            Guard::Blank(.., test) | Guard::Fewer(.., test) | Guard::Other(test) => {
+                evaluator.holds(test, row)
+            }
+        }
+    }
 }
 
 fn compile(pieces: &[Piece]) -> Vec<Op<'_>> {
@@ -130,12 +165,18 @@ impl<'a> Op<'a> {
             [Step::Date(step)] => QuickDate::new(step).map_or(Ending::None, Ending::Date),
             [Step::Each(list)]
                 if list.keep.is_none()
-                    && !(list.reverse || list.sort || list.distinct)
+                    && !(list.sort || list.distinct)
                     && list.each.iter().all(is_small)
-                    && list.join.len() <= SMALL =>
+                    && list.join.len() <= SMALL
+                    && let Some(finder) = Finder::new(&list.items) =>
             {
-                let join = (!list.join.is_empty()).then(|| Op::text(&list.join)).into_iter().collect();
-                Ending::Each { items: &list.items, each: compile(&list.each), join }
+                let join = (!list.join.is_empty()).then(|| Op::text(&list.join));
+                Ending::Each(Box::new(Each {
+                    finder,
+                    reverse: list.reverse,
+                    each: compile(&list.each),
+                    join,
+                }))
             }
             _ => Ending::None,
         };
@@ -143,7 +184,7 @@ impl<'a> Op<'a> {
     }
 }
 
-/// A list takes the shortcut only if its text and parts are this short, so that its result cannot
+/// A list takes the shortcut only if its parts are this short, so that its result cannot
 /// come near the evaluator's limit.
 const SMALL: usize = 256;
 
@@ -162,19 +203,19 @@ fn run(ops: &[Op], evaluator: &mut Evaluator, row: Row, out: &mut String) -> Opt
     for op in ops {
         match op {
             Op::Ascii(byte) => out.push(char::from(byte & 127)),
-            Op::Text(text) => out.push_str(text),
+            Op::Text(text) => lanes::push_str(out, text),
             Op::Part { column, cuts, ending, steps } => {
                 let mut text = column.map_or(row.item, |column| row.cell(column));
                 for cut in cuts {
                     text = cut.apply(text)?;
                 }
                 match ending {
-                    Ending::Copy => push_part(text, out),
+                    Ending::Copy => lanes::push_str(out, text),
                     Ending::FlipCase(first) if flip_case(text, *first, out) => {}
                     Ending::Number(number) if number.write(text, out) => {}
                     Ending::Date(date) if date.write(text, out) => {}
-                    Ending::Each { items, each, join } if text.len() <= SMALL => {
-                        run_each(text, items, each, join, evaluator, row, out)?
+                    Ending::Each(list) if let Some(items) = list.finder.items(text) => {
+                        list.run(items, evaluator, row, out)?
                     }
                     _ => evaluator.steps(text, steps, row, out)?,
                 }
@@ -185,53 +226,31 @@ fn run(ops: &[Op], evaluator: &mut Evaluator, row: Row, out: &mut String) -> Opt
     Some(())
 }
 
-#[inline(never)]
-fn run_each(
-    text: &str,
-    items: &Token,
-    each: &[Op],
-    join: &[Op],
-    evaluator: &mut Evaluator,
-    row: Row,
-    out: &mut String,
-) -> Option<()> {
-    let mut before: &[Op] = &[];
-    for item in items.matches(text) {
-        run(before, evaluator, row, out)?;
-        run(each, evaluator, Row { item: &text[item], ..row }, out)?;
-        before = join;
+impl Each<'_> {
+    #[inline(never)]
+    fn run(&self, mut items: Items, evaluator: &mut Evaluator, row: Row, out: &mut String) -> Option<()> {
+        let mut before: &[Op] = &[];
+        while let Some(item) = items.take(self.reverse) {
+            run(before, evaluator, row, out)?;
+            run(&self.each, evaluator, Row { item, ..row }, out)?;
+            before = self.join.as_slice();
+        }
+        Some(())
     }
-    Some(())
-}
-
-#[inline(always)]
-fn push_part(text: &str, out: &mut String) {
-    if let [byte] = text.as_bytes() { out.push(char::from(byte & 127)) } else { out.push_str(text) }
 }
 
 /// Appends ASCII text with its letters from `first` on in the other case. False for other text.
-#[inline]
+#[inline(always)]
 fn flip_case(text: &str, first: u8, out: &mut String) -> bool {
-    if !text.is_ascii() {
-        return false;
+    let (start, mut all) = (out.len(), u8x16::splat(0));
+    // SAFETY: only ASCII letters are changed, and into ASCII letters.
+    lanes::push(unsafe { out.as_mut_vec() }, text.as_bytes(), |block| {
+        all |= block;
+        block ^ (lanes::within(block, first, first + 25) & u8x16::splat(0x20))
+    });
+    let is_ascii = all.to_bitmask() == 0;
+    if !is_ascii {
+        out.truncate(start);
     }
-    const ONES: u64 = u64::MAX / 255;
-    let flip = |word: u64| {
-        let at_least = |byte: u8| word + ONES * u64::from(128 - byte);
-        word ^ (at_least(first) & !at_least(first + 26) & (ONES * 128)) >> 2
-    };
-    // SAFETY: only ASCII is appended, since a flip of bit 5 leaves an ASCII byte ASCII.
-    let (bytes, out) = (text.as_bytes(), unsafe { out.as_mut_vec() });
-    let Some(last) = bytes.last_chunk::<8>() else {
-        out.extend(bytes.iter().map(|byte| flip(u64::from(*byte)) as u8));
-        return true;
-    };
-    let end = out.len() + bytes.len();
-    for word in bytes.as_chunks::<8>().0 {
-        out.extend_from_slice(&flip(u64::from_le_bytes(*word)).to_le_bytes());
-    }
-    // The last eight bytes may overlap the words before them.
-    out.truncate(end - 8);
-    out.extend_from_slice(&flip(u64::from_le_bytes(*last)).to_le_bytes());
-    true
+    is_ascii
 }

@@ -2,6 +2,7 @@
 
 use crate::fill::language::NumberStep;
 use crate::text::number::{Decimal, Direction, Format, Notation};
+use crate::text::shape::lanes;
 
 /// Any number of this many digits fits in 64 bits.
 const MOST_DIGITS: usize = 18;
@@ -48,20 +49,20 @@ impl QuickNumber {
     pub fn write(&self, text: &str, out: &mut String) -> bool {
         let (is_negative, digits) =
             text.as_bytes().strip_prefix(b"-").map_or((false, text.as_bytes()), |rest| (true, rest));
-        let (whole, fraction) =
-            digits.split_at(digits.iter().position(|byte| !byte.is_ascii_digit()).unwrap_or(digits.len()));
-        let fraction = match fraction {
-            [] => fraction,
-            [mark, rest @ ..]
-                if *mark == self.mark && !rest.is_empty() && rest.iter().all(u8::is_ascii_digit) =>
+        if digits.len() > MOST_DIGITS {
+            return false;
+        }
+        let others = lanes::places(digits, |block| !lanes::within(block, b'0', b'9'));
+        let (whole, fraction) = match digits.split_at(digits.len().min(others.trailing_zeros() as usize)) {
+            ([], _) => return false,
+            (whole, []) => (whole, &[][..]),
+            (whole, [mark, rest @ ..])
+                if *mark == self.mark && !rest.is_empty() && others == 1 << whole.len() =>
             {
-                rest
+                (whole, rest)
             }
             _ => return false,
         };
-        if whole.is_empty() || digits.len() > MOST_DIGITS {
-            return false;
-        }
         let (kept, dropped) = fraction.split_at(self.decimals.min(fraction.len()));
         let is_inexact = || dropped.iter().any(|digit| *digit != b'0');
         let grows = match self.direction {
@@ -74,7 +75,7 @@ impl QuickNumber {
         let last = kept.last().unwrap_or(&whole[whole.len() - 1]) + u8::from(grows);
         if self.is_plain && kept.len() == self.decimals && last <= b'9' && whole[0] != b'0' {
             let length = usize::from(is_negative) + whole.len() + usize::from(!kept.is_empty()) + kept.len();
-            out.push_str(&text[..length - 1]);
+            lanes::push_str(out, &text[..length - 1]);
             out.push(char::from(last & 127));
             return true;
         }

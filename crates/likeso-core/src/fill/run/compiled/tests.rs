@@ -5,6 +5,31 @@ use serde_json::{Value as Json, json};
 
 use super::*;
 
+fn token() -> impl Strategy<Value = Json> {
+    let classes = [
+        "digit",
+        "letter",
+        "upper",
+        "lower",
+        "alnum",
+        "space",
+        "symbol",
+        "non_space",
+        "non_alnum",
+        "non_digit",
+    ];
+    let fields = [",", " ", "-"].map(|mark| json!({"field": mark}));
+    select([&classes.map(|class| json!({"run": class}))[..], &fields].concat())
+}
+
+fn cell() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "[azAZ09/:@`\\[{ \t\x1c,-]{0,70}",
+        "[aZ ,-]{0,9}",
+        "[aZ ,\té\u{301}\u{a0}\u{2003}\u{3000}語-]{0,12}"
+    ]
+}
+
 fn selection() -> impl Strategy<Value = Json> {
     let parts = (
         select(vec![",", " ", "-", ", ", "é", "--"]),
@@ -56,21 +81,27 @@ fn date() -> impl Strategy<Value = Json> {
 
 fn text_steps() -> impl Strategy<Value = Vec<Json>> {
     let case = select(vec!["upper", "lower"]).prop_map(|case| json!({"case": case}));
-    prop::collection::vec(prop_oneof![selection(), case], 0..3)
+    let found = (token(), select(vec![1, 2, 3, -1, -2]))
+        .prop_map(|(token, nth)| json!({"select": {"match": {"token": token, "nth": nth}}}));
+    prop::collection::vec(prop_oneof![selection(), found, case], 0..3)
 }
 
 fn list() -> impl Strategy<Value = Json> {
-    (text_steps(), select(vec!["", ".", "; "])).prop_map(|(steps, join)| {
-        json!({"each": {"items": {"run": "non_space"}, "each": [{"value": {"from": "item", "steps": steps}}], "join": join}})
+    (text_steps(), select(vec!["", ".", "; "]), token(), any::<bool>()).prop_map(|(steps, join, items, reverse)| {
+        json!({"each": {"items": items, "reverse": reverse, "each": [{"value": {"from": "item", "steps": steps}}], "join": join}})
     })
 }
 
 fn check(steps: Vec<Json>, cell: &str) -> Result<(), TestCaseError> {
     let pieces = json!([{"text": "<"}, {"value": {"from": {"column": 0}, "steps": steps}}]);
-    let program: Program = serde_json::from_value(
+    check_program(
         json!([{"when": {"blank": [0]}, "then": []}, {"then": pieces}, {"then": [{"text": "é"}]}]),
+        cell,
     )
-    .unwrap();
+}
+
+fn check_program(program: Json, cell: &str) -> Result<(), TestCaseError> {
+    let program: Program = serde_json::from_value(program).unwrap();
     let (mut plain, mut compiled) = ("x".to_owned(), "x".to_owned());
     Evaluator::default().run(&program, &[cell], &mut plain);
     Compiled::new(&program).run(&mut Evaluator::default(), &[cell], &mut compiled);
@@ -84,9 +115,15 @@ proptest! {
     #[test]
     fn text_is_as_the_evaluator_makes_it(
         steps in prop_oneof![text_steps(), list().prop_map(|list| vec![list])],
-        cell in prop_oneof!["[azAZ@`\\[{ ,-]{0,30}", "[aZ ,\té\u{301}\u{a0}\u{2003}\u{3000}語-]{0,12}"],
+        cell in cell(),
     ) {
         check(steps, &cell)?;
+    }
+
+    #[test]
+    fn counts_choose_the_evaluators_branch(token in token(), limit in select(vec!["-1", "0", "1", "2.5", "3", "9"]), cell in cell()) {
+        let count = json!({"from": {"column": 0}, "steps": [{"count": token}]});
+        check_program(json!([{"when": {"below": [count, limit]}, "then": [{"text": "few"}]}, {"then": []}]), &cell)?;
     }
 
     #[test]
