@@ -5,7 +5,7 @@ use super::language::{
 };
 use crate::text::date::{Order, Part, Style};
 use crate::text::number::{Decimal, Format, Mark, Sign};
-use crate::text::{Case, Class, Token, ordinal, quoted};
+use crate::text::{Case, Class, Escape, Token, ordinal, quoted};
 
 /// A longer map is cut short.
 const MOST_ENTRIES: usize = 6;
@@ -73,6 +73,8 @@ impl Words<'_> {
         match step {
             Step::Select(selector) => selector.english(text),
             Step::Case(case) => format!("{text} {}", case_name(*case)),
+            Step::Unescape(Escape::Percent) => format!("{text} with its % escapes decoded"),
+            Step::Unescape(Escape::Entity) => format!("{text} with its & entities decoded"),
             Step::Unaccent => format!("{text} without accents"),
             Step::Replace { token: Token::Run(Class::NonDigit), with } if with.is_empty() => {
                 format!("digits of {text}")

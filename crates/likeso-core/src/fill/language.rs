@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::date::{Adjustment, Part, Reading};
 use crate::text::number::{Decimal, Format, Notation, Rounding};
-use crate::text::{Case, Selector, Token, is_default};
+use crate::text::{Case, Escape, Selector, Token, is_default};
 
 /// A list of branches. The first one that applies gives the result; with none, the row stays unfilled.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -89,6 +89,8 @@ pub enum Step {
     Case(Case),
     /// Strips accents.
     Unaccent,
+    /// Undoes escapes.
+    Unescape(Escape),
     /// Puts these pieces in the place of every match of the token.
     Replace {
         /// What to replace.

@@ -35,7 +35,7 @@ crate::feature_table! {
             EdgeInner: 0.1, EdgeInnerLiteral: 0.7,
             // Changes to text.
             LowerCase: 0.4, UpperCase: 0.4, TitleCase: 0.4, HeadlineCase: 1.1, SentenceCase: 1.0, OtherCase: 1.6,
-            IdentifierCase: 1.3, Unaccent: 0.6, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
+            IdentifierCase: 1.3, Unaccent: 0.6, Unescape: 0.3, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
             /// A step that changes nothing in the example.
             UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUpper: 0.0, UnseenTitle: 0.0, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
             UnseenSpaceless: 1.2, UnseenBare: 1.4,
@@ -50,6 +50,7 @@ crate::feature_table! {
             Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
             // Numbers.
             Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, KiloUnseen: 0.3, KiloOfBytes: 0.2, Converts: 0.0, ConvertsUnseen: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
+            ScaleToMetric: 3.0, Temperature: 2.8, RoundUnseenNeeded: -1.0, OddPlacesUnseen: 0.7,
             Negate: 2.0, Ordinal: -0.3, OutputComma: 0.8, Percent: 1.0, Extreme: 0.5, Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
             RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
             RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,

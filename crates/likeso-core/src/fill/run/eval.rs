@@ -149,6 +149,7 @@ impl Evaluator {
             Step::Select(selector) => out.push_str(&text[selector.select(text)?]),
             Step::Case(case) => case.push(text, out),
             Step::Unaccent => push_unaccented(text, out),
+            Step::Unescape(escape) => escape.push_undone(text, out)?,
             Step::Replace { token, with } => self.replace(text, token, with, row, out)?,
             Step::Each(list) if list.reverse || list.sort || list.distinct => {
                 self.join(text, arranged(list, text).into_iter(), list, row, out)?;

@@ -53,6 +53,9 @@ _UNITS: set[str] = set()
 _MINOR_WORDS: set[str] = set()
 
 
+_ENTITIES: dict[str, str] = {}
+
+
 @lru_cache(maxsize=1024)
 def _compile(pattern: str, others: frozenset[str]) -> re.Pattern[str]:
     """re has no Unicode categories, so each is spelled out in ASCII and the text's other characters."""
@@ -274,6 +277,25 @@ def _replace(token: _Token, text: str, new: Callable[[str], str]) -> str:
         parts += [text[at:start], new(text[start:end])]
         at = end
     return "".join(parts) + text[at:]
+
+
+def _without_percents(text: str) -> str:
+    try:
+        return re.sub("(?:%[0-9A-Fa-f]{2})+", lambda run: bytes.fromhex(run[0].replace("%", "")).decode(), text)
+    except UnicodeDecodeError as error:
+        raise LookupError(text) from error
+
+
+def _without_entities(text: str) -> str:
+    def character(entity: re.Match[str]) -> str:
+        if entity[3]:
+            return _ENTITIES.get(entity[3], entity[0])
+        code = int(entity[1]) if entity[1] else int(entity[2], 16)
+        if code > 0x10FFFF or 0xD800 <= code < 0xE000:
+            raise LookupError(text)
+        return chr(code)
+
+    return re.sub("&(?:#([0-9]{1,7})|#[xX]([0-9A-Fa-f]{1,7})|([a-z]+));", character, text)
 
 
 def _mask(mask: str, text: str) -> str:

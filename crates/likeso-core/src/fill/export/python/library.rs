@@ -6,7 +6,7 @@ use super::syntax::{literal, raw};
 use super::tokens;
 use crate::fill::export::patterns::{self, CHARACTER, CURRENCY};
 use crate::text::number::Mark;
-use crate::text::{Case, Class, Dictionary, Entry, Token};
+use crate::text::{Case, Class, Dictionary, Entry, Escape, Token};
 
 const SOURCES: [&str; 2] = [include_str!("helpers.py"), include_str!("dates.py")];
 /// Each import, under the name that shows it is needed.
@@ -102,6 +102,11 @@ fn table(name: &str) -> Option<String> {
         "_PARTICLES" => word_set(Dictionary::Particle.entries()),
         "_UNITS" => word_set(Dictionary::Unit.entries()),
         "_MINOR_WORDS" => word_set(Case::MINOR_WORDS),
+        "_ENTITIES" => {
+            let entries =
+                Escape::ENTITIES.map(|(name, c)| format!("{}: {}", literal(name), literal(&c.to_string())));
+            format!("{{{}}}", entries.join(", "))
+        }
         "_MONTHS" => numbered(Entry::month, 12),
         "_WEEKDAYS" => numbered(Entry::weekday, 7),
         _ => return None,

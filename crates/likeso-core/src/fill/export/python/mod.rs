@@ -7,7 +7,7 @@ mod typed;
 
 use super::Code;
 use crate::fill::language::{List, Operation, Operator, Piece, Place, Program, Source, Step, Test, Value};
-use crate::text::{Case, Class, Token};
+use crate::text::{Case, Class, Escape, Token};
 use syntax::literal;
 use tokens::token;
 
@@ -95,6 +95,8 @@ impl Writer {
         Ok(match step {
             Step::Select(selector) => tokens::select(selector, text)?,
             Step::Case(case) => cased(*case, text),
+            Step::Unescape(Escape::Percent) => format!("_without_percents({text})"),
+            Step::Unescape(Escape::Entity) => format!("_without_entities({text})"),
             Step::Unaccent => format!("_unaccent({text})"),
             Step::Replace { token: Token::Literal(old), with }
                 if with.iter().all(|piece| matches!(piece, Piece::Text(_))) =>

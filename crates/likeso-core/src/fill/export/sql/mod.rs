@@ -109,6 +109,7 @@ impl Writer<'_> {
                 Ok(format!("CASE {key}{entries} END"))
             }),
             Step::Unaccent => Err("strips accents, which DuckDB does differently".to_owned()),
+            Step::Unescape(_) => Err("decodes escapes, which DuckDB does differently".to_owned()),
             Step::With(..) => Err("takes an argument from another column".to_owned()),
         }
     }

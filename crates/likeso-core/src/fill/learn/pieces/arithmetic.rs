@@ -1,8 +1,8 @@
 //! Arithmetic on two of a row's numbers, dates or times.
 
 use super::number_steps::{Habits, Target};
-use super::numbers::Reader;
 use super::pool::Pool;
+use super::readers::Reader;
 use crate::fill::language::{DateStep, NumberStep, Operator, Source, Step, Value};
 use crate::fill::learn::features::F;
 use crate::fill::learn::rows::members;

@@ -36,7 +36,10 @@ pub fn propose<'a>(pool: &mut Pool<'a>, views: &'a [View<'a>], example: usize) {
     for view in views {
         let found = shared_spans(&view.texts[example], output, &pool.folded[example]);
         let is_new = |span: &Range<usize>| {
-            view.value.steps.first().is_none_or(|step| *step == Step::Unaccent || span.len() > 1)
+            view.value
+                .steps
+                .first()
+                .is_none_or(|step| !matches!(step, Step::Replace { .. }) || span.len() > 1)
         };
         let found = found.into_iter().map(|((start, end), shared)| (view, start..end, shared));
         spans.extend(found.filter(|(_, span, _)| is_new(span)));

@@ -271,7 +271,8 @@ impl Search<'_> {
             self.parts.extend((end > at).then(|| Part::Text(self.output[at..end].to_owned())));
             self.field(end);
             if let Some((width, _)) = self.later.filter(|_| {
-                may_turn && end > at && self.parts.iter().any(|part| unit(part) == Some(Unit::Hour))
+                let is_joint = !matches!(&self.output[at..end], "" | "." | "," | ":");
+                may_turn && is_joint && self.parts.iter().any(|part| unit(part) == Some(Unit::Hour))
             }) {
                 self.parts.push(Part::Later(*width));
                 self.field(end);

@@ -10,6 +10,7 @@ mod masks;
 mod number_steps;
 mod numbers;
 mod pool;
+mod readers;
 mod regions;
 mod rewrites;
 mod tidy;
@@ -24,7 +25,7 @@ use super::select::View;
 use crate::fill::language::Step;
 use crate::fill::run::Evaluator;
 use crate::rank::Features;
-use crate::text::{Class, Token, shape};
+use crate::text::{Class, Escape, Token, shape};
 
 /// Pieces are proposed from this many examples, and must fit all the others.
 const MOST_PROPOSING: usize = 3;
@@ -55,7 +56,16 @@ pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
         let is_regrouped = examples().any(|(cell, output)| {
             is_mixed_code(cell) && bare(cell) == bare(output) && fold(cell) != fold(output)
         });
+        let is_escaped = |escape: Escape| {
+            let changes = |cell: &str| {
+                let mut undone = String::new();
+                escape.push_undone(cell, &mut undone).is_some() && undone != cell
+            };
+            cells().any(changes) && !rows.outputs.iter().any(|output| changes(output))
+        };
         let changes = [
+            (is_escaped(Escape::Percent), Step::Unescape(Escape::Percent), F::Unescape),
+            (is_escaped(Escape::Entity), Step::Unescape(Escape::Entity), F::Unescape),
             (is_regrouped, Step::replace(Token::Run(Class::NonAlnum), ""), F::DigitsOnly),
             (loses_accents, Step::Unaccent, F::Unaccent),
             (is_uneven_code, Step::replace(Token::Run(Class::NonDigit), ""), F::DigitsOnly),
@@ -64,11 +74,11 @@ pub fn views<'a>(rows: &Rows<'a>) -> Vec<View<'a>> {
             let value = rows.source(column).then(step);
             let texts = (0..rows.len()).map(|row| {
                 let mut text = String::new();
-                Evaluator::default().value(&value, rows.row(row), &mut text);
-                Cow::Owned(text)
+                Evaluator::default().value(&value, rows.row(row), &mut text)?;
+                Some(Cow::Owned(text))
             });
-            let texts = texts.collect();
-            views.push(View::new(rows, column, value, Features::of(feature), texts));
+            let texts: Option<Vec<_>> = texts.collect();
+            views.extend(texts.map(|texts| View::new(rows, column, value, Features::of(feature), texts)));
         }
     }
     views

@@ -20,6 +20,11 @@ const DIRECTIONS: [(Direction, Option<F>); 4] = [
 /// Conversions between units of time, of data, and of count.
 const UNIT_FACTORS: [i64; 8] = [12, 24, 60, 3600, 86_400, 1 << 10, 1 << 20, 1 << 30];
 
+/// An inch in centimetres, a foot in metres, a mile in kilometres, an ounce in grams, a pound in kilograms
+/// and a US gallon in litres, as digits and decimal places.
+const METRIC_FACTORS: [(i64, u32); 6] =
+    [(254, 2), (3048, 4), (1_609_344, 6), (28_349_523_125, 9), (45_359_237, 8), (3_785_411_784, 9)];
+
 /// A number in a result, in one of the ways in which it can be read.
 #[derive(Debug, Clone)]
 pub struct Target<'a> {
@@ -157,8 +162,9 @@ fn scalings(number: Decimal, target: &Target, allow_any_factor: bool) -> Vec<(Nu
     let plain = NumberStep::default;
     let mut all = vec![(plain(), Features::default())];
     let powers = (1..=9).map(|power| (Decimal::from(10i64.pow(power)), F::ScaleByTen));
-    for (factor, feature) in powers.chain(UNIT_FACTORS.map(|factor| (Decimal::from(factor), F::ScaleByUnit)))
-    {
+    let units = UNIT_FACTORS.map(|factor| (Decimal::from(factor), F::ScaleByUnit));
+    let metric = METRIC_FACTORS.map(|(digits, places)| (Decimal::new(digits, places), F::ScaleToMetric));
+    for (factor, feature) in powers.chain(units).chain(metric.into_iter().filter(|_| allow_any_factor)) {
         let steps =
             [NumberStep { times: Some(factor), ..plain() }, NumberStep { over: Some(factor), ..plain() }];
         let is_near =
@@ -421,6 +427,10 @@ pub fn interplay(step: &NumberStep, habits: Habits, number: Decimal, target: &Ta
         F::AlignedFixed,
         format.align.1 > 0 && format.decimals > 0 && target.value.normalize().scale() == target.value.scale(),
     );
+    // Two places are those of money. Any other number of them needs a zero at the end to show that it is fixed.
+    let is_open = target.value.scale() != 2 && target.value.normalize().scale() == target.value.scale();
+    let is_exact = scale(step, number) == Some(target.value) && target.value.scale() > 0;
+    features.flag(F::OddPlacesUnseen, is_open && is_exact && (step.round.is_some() || !is_free));
     features.flag(F::OutputComma, format.mark == Mark::Comma);
     if format.grouping != Grouping::None && target.value.abs() < Decimal::ONE_THOUSAND {
         features.flag(F::GroupedLikeInput, habits.are_grouped);
