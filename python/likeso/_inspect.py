@@ -42,6 +42,9 @@ def trace(states: Any) -> Program:
         return " ".join(plain) if is_names else list(plain) if isinstance(plain, tuple) else plain
 
     def cells(values: Any) -> _native.Column:
+        kind = str(getattr(values, "dtype", None) or getattr(values, "type", None)).lower()
+        if kind in ("int64", "string", "str") and _data.library(values) != "numpy":
+            return _data.column(values)
         listed = getattr(values, "to_pylist", None) or getattr(values, "to_list", None)
         plain = list(listed() if listed else values)
         is_scalar = set(map(type, plain)) <= {int, float, str, type(None)}

@@ -1,12 +1,12 @@
 //! What the page can save.
 
 use std::fs;
+use std::path::Path;
 
 use serde::Deserialize;
 
 use super::store::{File, Store};
 use crate::Result;
-use crate::files::Output;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -17,14 +17,14 @@ pub enum What {
     Sql,
 }
 
-/// The bytes that `write` puts into an output, which is packed if the file was.
+/// The bytes that `write` puts at a path, which is named like the file so that it is packed if that was.
 pub fn written(
     store: &Store,
     like: Option<&File>,
-    write: impl FnOnce(Output) -> Result<()>,
+    write: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<Vec<u8>> {
     let folder = store.scratch()?;
     let path = folder.path().join(like.and_then(|file| file.path.file_name()).unwrap_or("result".as_ref()));
-    write(Output::create(Some(&path))?)?;
+    write(&path)?;
     Ok(fs::read(path)?)
 }

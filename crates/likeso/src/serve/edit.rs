@@ -1,8 +1,9 @@
 //! The page's edit job. The page holds the text as edited so far, with `\n` for its line ends.
 
 use axum::Json;
+use likeso_core::Report;
 use likeso_core::edit::{self, Learned, Options};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::download::What;
@@ -18,6 +19,23 @@ pub struct Question {
     /// The changes that the user turned down, as ranges of the text.
     refused: Vec<[usize; 2]>,
     what: Option<What>,
+}
+
+#[derive(Serialize)]
+pub struct Offer {
+    changes: Vec<Change>,
+    report: Report,
+    notes: Vec<String>,
+}
+
+/// A change, placed by the page's offsets.
+#[derive(Serialize)]
+struct Change {
+    start: usize,
+    end: usize,
+    text: String,
+    line: u64,
+    doubt: Option<String>,
 }
 
 /// A file, and its text as a text box holds it.
@@ -66,16 +84,15 @@ pub fn text(store: &Store, About { file }: About) -> Result<Json<Value>> {
     Ok(Json(json!({"text": Original::read(store, file)?.text})))
 }
 
-pub fn changes(store: &Store, question: Question) -> Result<Json<Value>> {
+pub fn changes(store: &Store, question: Question) -> Result<Json<Offer>> {
     let learned = question.learn(&Original::read(store, question.file)?)?;
     let mut offsets = Offsets::new(&question.text);
-    let changes = learned.changes.iter().map(|change| {
-        let (start, end) = (offsets.of(change.replacement.range.start), offsets.of(change.replacement.range.end));
-        json!({"start": start, "end": end, "text": change.replacement.text, "line": change.line, "doubt": change.doubt})
-    });
-    Ok(Json(
-        json!({"changes": changes.collect::<Vec<_>>(), "report": learned.report, "notes": learned.notes}),
-    ))
+    let placed = |edit::Change { replacement, line, doubt, .. }| {
+        let (start, end) = (offsets.of(replacement.range.start), offsets.of(replacement.range.end));
+        Change { start, end, text: replacement.text, line, doubt }
+    };
+    let changes = learned.changes.into_iter().map(placed).collect();
+    Ok(Json(Offer { changes, report: learned.report, notes: learned.notes }))
 }
 
 pub fn download(store: &Store, question: Question) -> Result<Vec<u8>> {

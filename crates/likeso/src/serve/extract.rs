@@ -1,18 +1,20 @@
 //! The page's extract job. It shows the start of the text, and learns from and runs on all of it.
 
 use std::io::Read;
+use std::sync::Arc;
 
 use axum::Json;
-use likeso_core::extract::{self, Audit, Examples, Learned, Options, Record, Rule, Sample};
+use likeso_core::extract::{self, Examples, Learned, Options, Record, Sample};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::download::{What, written};
 use super::offsets::Offsets;
-use super::store::{About, Store};
+use super::store::{About, File, Store};
+use crate::extracting::Extraction;
 use crate::parallel::lock;
-use crate::table::{Format, Layout, TableWriter};
-use crate::{Error, Result, limits};
+use crate::table::Format;
+use crate::{Error, Result, files, limits};
 
 const SHOWN_BYTES: usize = 60_000;
 
@@ -23,9 +25,12 @@ pub struct Question {
     what: Option<What>,
 }
 
-fn read(store: &Store, file: u64) -> Result<String> {
-    let (file, mut bytes) = (store.get(file)?, Vec::new());
-    let mut input = file.input()?;
+fn text_of(file: &File) -> Result<Arc<String>> {
+    file.text.get((), || read(file))
+}
+
+fn read(file: &File) -> Result<String> {
+    let (mut input, mut bytes) = (file.input()?, Vec::new());
     input.text()?.take(limits::UPLOAD_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     *lock(&file.guesses) = Vec::from_iter(input.guessed_encoding());
     if bytes.len() > limits::UPLOAD_BYTES {
@@ -35,9 +40,9 @@ fn read(store: &Store, file: u64) -> Result<String> {
             file.name
         )));
     }
-    String::from_utf8(bytes)
+    files::into_text(bytes)
         .ok()
-        .filter(|text| !text.contains('\0'))
+        .filter(|text| memchr::memchr(0, text.as_bytes()).is_none())
         .ok_or_else(|| Error::invalid(format!("{} is not text", file.name)))
 }
 
@@ -48,34 +53,32 @@ fn shown(text: &str) -> &str {
 }
 
 pub fn text(store: &Store, About { file }: About) -> Result<Json<Value>> {
-    let text = read(store, file)?;
+    let text = text_of(&*store.get(file)?)?;
     Ok(Json(
         json!({"text": shown(&text).replace("\r\n", "\n"), "is_whole": shown(&text).len() == text.len()}),
     ))
 }
 
-fn learn(text: &str, examples: &Examples) -> Result<Learned> {
-    Ok(extract::learn(&Sample::of(text, examples), examples, &Options::default())?)
-}
-
-fn run(rule: &Rule, text: &str, mut take: impl FnMut(Record)) -> Audit {
-    let mut runner = rule.runner();
-    runner.push(text, &mut take);
-    runner.finish(take)
+fn learn(file: &File, examples: &Examples) -> Result<Arc<Learned>> {
+    file.extractions.get(examples.clone(), || {
+        Ok(extract::learn(&Sample::of(&text_of(file)?, examples), examples, &Options::default())?)
+    })
 }
 
 pub fn records(store: &Store, question: Question) -> Result<Json<Value>> {
-    let text = read(store, question.file)?;
-    let learned = learn(&text, &question.examples)?;
+    let file = store.get(question.file)?;
+    let (text, learned) = (text_of(&file)?, learn(&file, &question.examples)?);
     let (end, mut offsets, mut in_view) = (shown(&text).len() as u64, Offsets::new(&text), Vec::new());
-    let mut is_in_view = true;
-    let audit = run(&learned.rule, &text, |record| {
+    let (mut runner, mut is_in_view) = (learned.rule.runner(), true);
+    let mut keep = |record: Record| {
         if is_in_view {
             let record = record.to_extracted();
             is_in_view = record.values.iter().flatten().all(|value| value.range.end <= end);
             in_view.extend(is_in_view.then_some(record));
         }
-    });
+    };
+    runner.push(&text, &mut keep);
+    let audit = runner.finish(keep);
     let mut value = |value: &extract::Value| json!({"text": value.text, "start": offsets.of(value.range.start as usize), "end": offsets.of(value.range.end as usize)});
     let listed: Vec<Value> = in_view.iter()
         .map(|record| json!({"line": record.line, "values": record.values.iter().map(|own| own.as_ref().map(&mut value)).collect::<Vec<_>>()}))
@@ -86,21 +89,14 @@ pub fn records(store: &Store, question: Question) -> Result<Json<Value>> {
 }
 
 pub fn download(store: &Store, question: Question) -> Result<Vec<u8>> {
-    let text = read(store, question.file)?;
-    let rule = learn(&text, &question.examples)?.rule;
+    let file = store.get(question.file)?;
+    let rule = &learn(&file, &question.examples)?.rule;
     if !matches!(question.what, None | Some(What::Result)) {
         return Ok(rule.to_json().into());
     }
-    written(store, None, |output| {
-        let layout = Layout::new(Format::Csv, rule.columns().to_vec());
-        let (mut writer, mut rows, mut pushed) =
-            (TableWriter::new(output, layout.clone())?, layout.rows(), Ok(()));
-        run(&rule, &text, |record| {
-            if pushed.is_ok() {
-                pushed = rows.push(record.values());
-            }
-        });
-        pushed.and_then(|()| writer.write(rows))?;
-        writer.finish()
+    written(store, None, |path| {
+        let mut extraction = Extraction::new(rule, Some(path), Some(Format::Csv))?;
+        extraction.add(&mut file.input()?)?;
+        extraction.finish()
     })
 }

@@ -1,13 +1,11 @@
 //! A table in memory, so that any of its rows can be shown at once.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
-
 use axum::Json;
 use likeso_core::profile::Profiler;
 use serde_json::{Value, json};
 
-use super::fill::{Filled, Key, Known};
+use super::cache::Cache;
+use super::filled::{Filled, Key, Known};
 use super::store::{About, Store};
 use crate::filling::Gaps;
 use crate::table::{Cells, Table};
@@ -35,9 +33,9 @@ pub struct Grid {
     /// The one mostly empty column, if there is one.
     pub open: Option<usize>,
     batches: Vec<Batch>,
-    /// What has been worked out for its columns, oldest first.
-    pub samples: Mutex<VecDeque<(Key, Arc<Known>)>>,
-    pub filled: Mutex<VecDeque<(String, Arc<Filled>)>>,
+    /// What has been worked out for its columns.
+    pub samples: Cache<Key, Known>,
+    pub filled: Cache<String, Filled>,
 }
 
 impl<'a> Row<'a> {
@@ -48,6 +46,10 @@ impl<'a> Row<'a> {
 
     pub fn cell(self, column: usize) -> &'a str {
         self.batch.cells.text(self.index, column)
+    }
+
+    pub fn cells(self, columns: &[usize]) -> Vec<&'a str> {
+        columns.iter().map(|column| self.cell(*column)).collect()
     }
 
     pub fn is_answered(self, column: usize) -> bool {
@@ -86,7 +88,7 @@ impl Grid {
             },
         )?;
         let (columns, open) = (table.columns().to_vec(), gaps.column_to_fill(table).ok());
-        Ok(Grid { columns, rows, open, batches, samples: Mutex::default(), filled: Mutex::default() })
+        Ok(Grid { columns, rows, open, batches, samples: Cache::default(), filled: Cache::default() })
     }
 
     /// The row with this number, counted from 1.
@@ -96,6 +98,10 @@ impl Grid {
         }
         let batch = &self.batches[self.batches.partition_point(|batch| batch.before < number) - 1];
         Ok(Row { batch, index: (number - batch.before - 1) as usize })
+    }
+
+    pub fn all_rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.batches.iter().flat_map(Batch::rows)
     }
 
     /// Runs `work` on all batches in parallel, and gives `take` each with its result, in order.

@@ -2,10 +2,12 @@
 //! it with each question. Each job's file here turns those questions into calls of the core.
 
 mod assets;
+mod cache;
 mod download;
 mod edit;
 mod extract;
 mod fill;
+mod filled;
 mod grid;
 mod guard;
 mod offsets;

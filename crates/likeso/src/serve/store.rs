@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use axum::Json;
+use likeso_core::extract::{Examples, Learned};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use super::cache::Cache;
 use super::grid::Grid;
 use crate::files::Input;
 use crate::parallel::lock;
@@ -40,7 +42,10 @@ pub struct File {
     pub options: ReadOptions,
     /// What was guessed in reading it.
     pub guesses: Mutex<Vec<String>>,
-    grid: Mutex<Option<Arc<Grid>>>,
+    grid: Cache<(), Grid>,
+    /// The text to extract from, and the rules that have been learned on it.
+    pub text: Cache<(), String>,
+    pub extractions: Cache<Examples, Learned>,
 }
 
 pub struct Store {
@@ -51,7 +56,8 @@ pub struct Store {
 
 impl File {
     fn new(name: String, path: PathBuf, options: ReadOptions) -> Arc<File> {
-        Arc::new(File { name, path, options, guesses: Mutex::default(), grid: Mutex::default() })
+        let (guesses, grid, text, extractions) = Default::default();
+        Arc::new(File { name, path, options, guesses, grid, text, extractions })
     }
 
     pub fn table(&self) -> Result<Table> {
@@ -64,14 +70,10 @@ impl File {
 
     /// The table in memory, read when it is first wanted.
     pub fn grid(&self) -> Result<Arc<Grid>> {
-        let mut grid = lock(&self.grid);
-        if let Some(grid) = &*grid {
-            return Ok(grid.clone());
-        }
-        let mut table = self.table()?;
-        let read = Grid::read(&mut table)?;
-        *lock(&self.guesses) = table.guesses();
-        Ok(grid.insert(Arc::new(read)).clone())
+        self.grid.get((), || {
+            let mut table = self.table()?;
+            Grid::read(&mut table).inspect(|_| *lock(&self.guesses) = table.guesses())
+        })
     }
 
     fn handle(&self, id: u64) -> Handle {

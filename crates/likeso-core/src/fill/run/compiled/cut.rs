@@ -15,6 +15,7 @@ pub struct Cut<'a> {
 enum Shortcut<'a> {
     /// The first so many characters, from 1 to 8.
     First(usize),
+    Last(usize),
     Match(Finder, i32),
     /// What comes after a separator.
     After(Mark<'a>),
@@ -54,6 +55,7 @@ impl<'a> Cut<'a> {
                 };
                 match (start, end) {
                     (Edge, Offset(count @ 1..=8)) => Some(Shortcut::First(*count as usize)),
+                    (Offset(count @ -8..=-1), Edge) => Some(Shortcut::Last(count.unsigned_abs() as usize)),
                     (At { boundary: Boundary { left: Some(token), right: None }, nth, or_edge }, Edge) => {
                         mark(token, *nth, *or_edge).map(Shortcut::After)
                     }
@@ -72,11 +74,16 @@ impl<'a> Cut<'a> {
     pub fn apply<'t>(&self, text: &'t str) -> Option<&'t str> {
         let bytes = text.as_bytes();
         match &self.shortcut {
-            // The next character must be plain too, or it might be an accent on the last one.
+            // The next character must be plain too, or it might be one with its neighbour.
             Some(Shortcut::First(count))
-                if bytes.get(..=*count).is_some_and(|start| start.iter().all(u8::is_ascii_graphic)) =>
+                if bytes.iter().take(count + 1).all(u8::is_ascii_graphic) && bytes.len() >= *count =>
             {
                 return text.get(..*count);
+            }
+            Some(Shortcut::Last(count))
+                if bytes.iter().rev().take(count + 1).all(u8::is_ascii_graphic) && bytes.len() >= *count =>
+            {
+                return text.get(bytes.len() - count..);
             }
             Some(Shortcut::Match(finder, nth)) if let Some(items) = finder.items(text) => {
                 return items.nth(*nth);

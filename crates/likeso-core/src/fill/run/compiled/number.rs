@@ -1,4 +1,4 @@
-//! The shortcut for rounding a cell that is just a number, such as -1234.5678, to some decimal place.
+//! The shortcut for a cell that is just a number, such as -1234.5678, and is at most rounded to a decimal place.
 
 use crate::fill::language::NumberStep;
 use crate::text::number::{Decimal, Direction, Format, Notation};
@@ -15,19 +15,26 @@ pub struct QuickNumber {
     format: Format,
     /// Whether the format is just the digits, with a minus sign and exactly `decimals` decimals.
     is_plain: bool,
+    /// Whether it writes a whole number as just its digits, perhaps with zeros in front.
+    only_pads: bool,
 }
 
 impl QuickNumber {
     pub fn new(step: &NumberStep) -> Option<QuickNumber> {
-        let rounding =
-            step.round.filter(|rounding| rounding.step.mantissa() == 1 && rounding.origin.is_zero())?;
+        let (direction, decimals) = match step.round {
+            Some(rounding) if rounding.step.mantissa() == 1 && rounding.origin.is_zero() => {
+                (rounding.direction, rounding.step.scale() as u8)
+            }
+            Some(_) => return None,
+            None => (Direction::TowardZero, MOST_DIGITS as u8),
+        };
         let only_rounds = NumberStep {
             notation: Notation { unit: None, ..step.notation },
             round: step.round,
             format: step.format,
             ..NumberStep::default()
         };
-        let (format, decimals) = (step.format, rounding.step.scale() as u8);
+        let format = step.format;
         let plain = Format {
             decimals,
             digits: format.digits.min(1),
@@ -38,9 +45,11 @@ impl QuickNumber {
         (*step == only_rounds).then_some(QuickNumber {
             mark: step.notation.mark.symbol() as u8,
             decimals: decimals.into(),
-            direction: rounding.direction,
+            direction,
             format,
             is_plain: format == plain,
+            only_pads: step.round.is_none()
+                && format == Format { decimals: 0, digits: format.digits, ..plain },
         })
     }
 
@@ -63,6 +72,13 @@ impl QuickNumber {
             }
             _ => return false,
         };
+        if self.only_pads && fraction.is_empty() && !is_negative {
+            let significant = lanes::places(whole, |block| lanes::within(block, b'1', b'9'));
+            let shown = &text[(significant.trailing_zeros() as usize).min(whole.len() - 1)..];
+            (shown.len()..self.format.digits.into()).for_each(|_| out.push('0'));
+            lanes::push_str(out, shown);
+            return true;
+        }
         let (kept, dropped) = fraction.split_at(self.decimals.min(fraction.len()));
         let is_inexact = || dropped.iter().any(|digit| *digit != b'0');
         let grows = match self.direction {

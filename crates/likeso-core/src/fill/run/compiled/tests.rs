@@ -26,7 +26,7 @@ fn cell() -> impl Strategy<Value = String> {
     prop_oneof![
         "[azAZ09/:@`\\[{ \t\x1c,-]{0,70}",
         "[aZ ,-]{0,9}",
-        "[aZ ,\té\u{301}\u{a0}\u{2003}\u{3000}語-]{0,12}"
+        "[aZ ,\té\u{301}\u{a0}\u{2003}\u{3000}\u{200d}語-]{0,12}"
     ]
 }
 
@@ -35,7 +35,7 @@ fn selection() -> impl Strategy<Value = Json> {
         select(vec![",", " ", "-", ", ", "é", "--"]),
         select(vec![1, 2, 3, -1, -2]),
         any::<[bool; 2]>(),
-        0..4,
+        0..5,
     );
     parts.prop_map(|(mark, nth, [keep_spaces, or_edge], kind)| {
         let at = |side: &str| json!({"at": {"boundary": {side: {"literal": mark}}, "nth": nth, "or_edge": or_edge}});
@@ -44,6 +44,7 @@ fn selection() -> impl Strategy<Value = Json> {
             0 => json!({"match": {"token": {"field": mark}, "nth": nth}}),
             1 => between(at("left"), json!("edge")),
             2 => between(json!("edge"), at("right")),
+            3 => between(json!({"offset": nth}), json!("edge")),
             _ => between(json!("edge"), json!({"offset": nth})),
         }})
     })
@@ -53,7 +54,7 @@ fn rounding() -> impl Strategy<Value = Json> {
     let direction = select(vec!["nearest", "down", "up", "toward_zero"]);
     let parts = (
         direction,
-        select(vec!["1", "0.1", "0.01", "5"]),
+        select(vec!["1", "0.1", "0.01", "5", "", ""]),
         0..3,
         select(vec!["point", "comma"]),
         any::<bool>(),
@@ -61,7 +62,8 @@ fn rounding() -> impl Strategy<Value = Json> {
     );
     parts.prop_map(|(direction, step, decimals, mark, keep_zeros, digits)| {
         let format = json!({"decimals": decimals, "mark": mark, "keep_zeros": keep_zeros, "digits": digits});
-        json!({"number": {"notation": {"mark": mark}, "round": {"direction": direction, "step": step}, "format": format}})
+        let round = (!step.is_empty()).then(|| json!({"direction": direction, "step": step}));
+        json!({"number": {"notation": {"mark": mark}, "round": round, "format": format}})
     })
 }
 
