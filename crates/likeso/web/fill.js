@@ -1,7 +1,8 @@
 // The fill job: a table, the columns that the user adds, and the rows to check.
 
 import { ask, download, latestOnly } from "./api.js";
-import { button, count, downloads, fillWith, h, marked, redraw, sentence, verdict } from "./dom.js";
+import { button, count, downloads, fillWith, h, marked, redraw, sentence } from "./dom.js";
+import { findings } from "./findings.js";
 import { Grid } from "./grid.js";
 import { History } from "./history.js";
 
@@ -9,7 +10,7 @@ import { History } from "./history.js";
 /** @typedef {{name: string, typed: Record<number, string>}} Target */
 /** @typedef {{text: string | null, given: boolean, sources: [number, number, number][]}} Result */
 /** @typedef {{row: number, cells: string[], results: Result[]}} Row */
-/** @typedef {{report?: import("./api.js").Report, inputs?: string[][], notes?: string[], error?: string}} Summary */
+/** @typedef {import("./findings.js").Summary} Summary */
 /** @typedef {{rows: number, patterns: {pattern: string, count: number, samples: string[]}[]}} Profile */
 
 const SMALL_FRONTIER = 100;
@@ -342,36 +343,13 @@ class Fill {
   }
 
   drawPanel() {
-    const { report, inputs = [], notes = [], error } = this.summaries[this.current] ?? {};
-    if (error) return this.fail(error);
-    if (!report) {
-      const advice = `Type what one row of “${this.targets[this.current].name}” should be, and press Enter. The others follow.`;
-      return redraw(this.panel, h("h2", {}, "Start here"), h("p", {}, advice));
-    }
-    const cards = report.check.map(({ row, why, candidates }, index) => {
-      const pick = (/** @type {string} */ text) =>
-        button(text || "(empty)", () => this.answer(this.current, row, text), {
-          class: "candidate",
-          "aria-label": `Row ${row} is ${text || "empty"}`,
-        });
-      const go = button(`Row ${row.toLocaleString("en")}`, () => this.goToRow(row), { class: "link" });
-      return h(
-        "li",
-        {},
-        h("div", { class: "inputs" }, go, inputs[index].join(" · ")),
-        h("small", {}, sentence(why)),
-        h("div", { class: "buttons" }, ...candidates.map(pick)),
-      );
-    });
-    const unfilled =
-      report.unfilled > 0 && h("p", { class: "note" }, `${count(report.unfilled, "row")} without a result.`);
-    redraw(
-      this.panel,
-      ...verdict(report, notes),
-      unfilled,
-      cards.length > 0 && h("h2", {}, "Which is right?"),
-      h("ul", {}, ...cards),
-    );
+    const summary = this.summaries[this.current] ?? {};
+    if (summary.error) return this.fail(summary.error);
+    const actions = {
+      answer: this.answer.bind(this, this.current),
+      goToRow: this.goToRow.bind(this),
+    };
+    redraw(this.panel, ...findings(this.targets[this.current].name, summary, actions));
   }
 
   /** @param {number} number */

@@ -20,6 +20,7 @@ const FILES: &[(&str, &str)] = &embedded![
     "edit.js",
     "extract.js",
     "fill.js",
+    "findings.js",
     "grid.js",
     "history.js",
     "keys.js",

@@ -117,7 +117,13 @@ impl Cells {
     pub(super) fn set(&mut self, row: usize, column: usize, kind: Kind, text: &str) {
         let start = self.text.len();
         lanes::push_str(&mut self.text, text);
-        self.spans[row * self.width + column] = Span::new(start, self.text.len());
+        self.place(row, column, kind, Span::new(start, self.text.len()));
+    }
+
+    /// Sets a cell to a part of the text that is already there.
+    #[inline]
+    pub(super) fn place(&mut self, row: usize, column: usize, kind: Kind, span: Span) {
+        self.spans[row * self.width + column] = span;
         self.kinds[row * self.width + column] = kind;
     }
 

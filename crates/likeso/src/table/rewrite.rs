@@ -4,9 +4,10 @@
 use std::io::Write;
 
 use super::cells::{Cells, Fault, Kind};
+use super::scan::{pass_text, sorted};
 use super::text::{Parsed, Text};
 use super::writer::BYTE_ORDER_MARK;
-use super::{Format, Layout, Made, Source, Table, TableWriter, parquet, pass_text, sorted, xlsx};
+use super::{Format, Layout, Made, Source, Table, TableWriter, parquet, xlsx};
 use crate::files::{Input, Output};
 use crate::{Error, Result, terminal};
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use arrow_array::builder::StringBuilder;
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, RecordBatch};
+use arrow_array::{Array, ArrayRef, GenericStringArray, OffsetSizeTrait, RecordBatch};
 use arrow_cast::display::{ArrayFormatter, FormatOptions};
 use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 use parquet::arrow::ProjectionMask;
@@ -16,7 +16,7 @@ use parquet::arrow::arrow_reader::{
 };
 
 use self::shared::SharedFile;
-use super::cells::{Cells, Kind};
+use super::cells::{Cells, Kind, Span};
 use super::header;
 use crate::files::Input;
 use crate::{Error, Result, terminal};
@@ -102,9 +102,31 @@ fn copy_column(array: &ArrayRef, cells: &mut Cells, column: usize) -> std::resul
             }
         }
     }
+    /// Strings that lie end to end are copied at once.
+    fn copy_whole<Offset: OffsetSizeTrait>(
+        array: &GenericStringArray<Offset>,
+        cells: &mut Cells,
+        column: usize,
+    ) {
+        let Ok(text) = simdutf8::basic::from_utf8(array.value_data()) else {
+            return copy(array, cells, column);
+        };
+        let base = cells.text.len();
+        cells.text.push_str(text);
+        for (row, ends) in
+            array.value_offsets().windows(2).enumerate().filter(|(row, _)| array.is_valid(*row))
+        {
+            cells.place(
+                row,
+                column,
+                Kind::Text,
+                Span::new(base + ends[0].as_usize(), base + ends[1].as_usize()),
+            );
+        }
+    }
     match array.data_type() {
-        DataType::Utf8 => copy(array.as_string::<i32>(), cells, column),
-        DataType::LargeUtf8 => copy(array.as_string::<i64>(), cells, column),
+        DataType::Utf8 => copy_whole(array.as_string::<i32>(), cells, column),
+        DataType::LargeUtf8 => copy_whole(array.as_string::<i64>(), cells, column),
         DataType::Utf8View => copy(array.as_string_view(), cells, column),
         // Older writers leave strings unmarked.
         DataType::Binary | DataType::LargeBinary | DataType::BinaryView

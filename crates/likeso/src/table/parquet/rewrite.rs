@@ -18,7 +18,7 @@ use super::{Parquet, string_array, string_schema, unwritable};
 use crate::files::Output;
 use crate::table::cells::Kind;
 use crate::table::rewrite::{Filler, Plan};
-use crate::table::row_error;
+use crate::table::scan::row_error;
 use crate::{Result, parallel};
 
 /// Other programs' copies of the schema, which they would trust and so miss a new column.

@@ -12,7 +12,8 @@ use std::io::{self, Cursor, Read};
 use self::split::Dialect;
 use super::cells::{Cells, Fault};
 use super::made::Made;
-use super::{Format, ReadOptions, check_width, header, pass};
+use super::scan::pass;
+use super::{Format, ReadOptions, check_width, header};
 use crate::files::{CHUNK_BYTES, Chunks, Input, Reader, into_text};
 use crate::{Error, Result, limits};
 

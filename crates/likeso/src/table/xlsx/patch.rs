@@ -13,8 +13,9 @@ use super::sheet_xml::{Edit, Patcher, cell_name};
 use super::styles::Styles;
 use super::{Sheet, Workbook, stale};
 use crate::files::Output;
+use crate::table::Made;
 use crate::table::rewrite::{Filler, Plan};
-use crate::table::{Made, pass};
+use crate::table::scan::pass;
 use crate::{Error, Result, limits, terminal};
 
 /// Writes the workbook of `sheet` to `output` with the plan's targets filled, and returns the number of rows.
