@@ -75,6 +75,7 @@ impl Words<'_> {
             Step::Case(case) => format!("{text} {}", case_name(*case)),
             Step::Unescape(Escape::Percent) => format!("{text} with its % escapes decoded"),
             Step::Unescape(Escape::Entity) => format!("{text} with its & entities decoded"),
+            Step::Umlauts => format!("{text} with its umlauts spelled out"),
             Step::Unaccent => format!("{text} without accents"),
             Step::Replace { token: Token::Run(Class::NonDigit), with } if with.is_empty() => {
                 format!("digits of {text}")

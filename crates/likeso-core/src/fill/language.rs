@@ -89,6 +89,8 @@ pub enum Step {
     Case(Case),
     /// Strips accents.
     Unaccent,
+    /// Spells `ä` as `ae`, and so on.
+    Umlauts,
     /// Undoes escapes.
     Unescape(Escape),
     /// Puts these pieces in the place of every match of the token.

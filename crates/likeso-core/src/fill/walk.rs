@@ -3,9 +3,9 @@
 use super::language::{Operation, Piece, Program, Source, Step, Test, Value};
 use crate::text::Token;
 
-/// Lists within lists, and arithmetic on arithmetic, may go this deep. Learned rules reach 2.
+/// Lists within lists, and arithmetic on arithmetic, may go this deep.
 pub const DEEPEST_NESTING: usize = 4;
-/// A value may have this many steps. Learned rules reach 6.
+/// A value may have this many steps, which is twice what learned rules reach.
 pub const MOST_STEPS: usize = 16;
 
 /// Something that a walk meets.

@@ -184,3 +184,14 @@ pub fn push_unaccented(text: &str, out: &mut String) {
         }
     }
 }
+
+/// How German spells its umlauts and its sharp s where only ASCII will do.
+pub const UMLAUTS: [(&str, &str); 7] =
+    [("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("Ä", "Ae"), ("Ö", "Oe"), ("Ü", "Ue"), ("ß", "ss")];
+
+/// Appends the text with its [`UMLAUTS`] spelled out.
+pub fn push_without_umlauts(text: &str, out: &mut String) {
+    for own in text.split_inclusive(|_| true) {
+        out.push_str(UMLAUTS.iter().find(|(umlaut, _)| *umlaut == own).map_or(own, |(_, spelled)| spelled));
+    }
+}

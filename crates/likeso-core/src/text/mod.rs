@@ -12,7 +12,7 @@ mod position;
 pub mod shape;
 mod token;
 
-pub use case::{Case, push_unaccented};
+pub use case::{Case, UMLAUTS, push_unaccented, push_without_umlauts};
 pub use class::{Class, atoms, char_after, char_before, char_count, is_atom_edge, skip_chars};
 pub use dictionary::{Dictionary, Entry};
 pub use distance::edit_distance;

@@ -56,6 +56,122 @@ fn changes_to_text() {
 }
 
 #[test]
+fn codes_are_regrouped_however_they_were_punctuated() {
+    check(&[
+        (
+            1,
+            &["(212) 555-0178 → 212.555.0178", "6465550112 → 646.555.0112", "+1 303 555 0140 → 303.555.0140"],
+        ),
+        (1, &["0a:1b:2c:3d:4e:5f → 0A1B.2C3D.4E5F", "AA-BB-CC-00-11-22 → AABB.CC00.1122"]),
+        (
+            2,
+            &[
+                "(212) 555-0178 → +12125550178",
+                "1-303-555-0140 → +13035550140",
+                "646.555.0112 → +16465550112",
+            ],
+        ),
+    ]);
+}
+
+#[test]
+fn hosts_codes_and_companies() {
+    check(&[
+        (
+            1,
+            &[
+                "https://www.example.org/a → example.org",
+                "http://shop.example.net?q=1 → shop.example.net",
+                "www.example.com → example.com",
+            ],
+        ),
+        (2, &["sent K7P2X today → K7P2X", "parcel (9ZZ41B) late → 9ZZ41B", "ref: A1B2C3, paid → A1B2C3"]),
+        (
+            2,
+            &[
+                "Kite Works GmbH → Kite Works",
+                "Oak & Ash, Inc. → Oak & Ash",
+                "Fern Press → Fern Press",
+                "Tern S.A. → Tern",
+            ],
+        ),
+        (2, &["a=1&size=XL → XL", "size=M&b=2 → M", "c=3&size=2 L&d=4 → 2 L", "size=S → S"]),
+    ]);
+}
+
+#[test]
+fn escapes_markup_and_umlauts() {
+    check(&[
+        (1, &["caf%C3%A9%20noir → café noir", "a%2Fb → a/b", "100% → 100%"]),
+        (
+            2,
+            &["salt &amp; lime → salt & lime", "1 &lt; 2 → 1 < 2", "caf&#233; &#x41; &what; → café A &what;"],
+        ),
+        (
+            1,
+            &[
+                "<p>a <b>red</b> lamp</p> → a red lamp",
+                "<i>old</i> oak desk → old oak desk",
+                "plain rug → plain rug",
+            ],
+        ),
+        (1, &["Müller → mueller", "Größe → groesse", "Ärmel → aermel"]),
+        (1, &["docs\\old files\\a b → docs/old%20files/a%20b", "x y\\z → x%20y/z", "one\\two → one/two"]),
+        (
+            2,
+            &["/users/90/items/7 → /users/:id/items/:id", "/ping → /ping", "/carts/411/pay → /carts/:id/pay"],
+        ),
+    ]);
+}
+
+#[test]
+fn blank_columns_take_their_separators_with_them() {
+    check(&[
+        (
+            1,
+            &[
+                "4 Mill Lane ¦ Flat 2 ¦ Leeds → 4 Mill Lane, Flat 2, Leeds",
+                "9 Elm Road ¦  ¦ York → 9 Elm Road, York",
+            ],
+        ),
+        (1, &["Ada ¦  ¦ Byron → Ada Byron", "Alan ¦ Mathison ¦ Turing → Alan Mathison Turing"]),
+        (1, &["lamp ¦ brass → lamp (brass)", "rug ¦  → rug", "desk ¦ oak → desk (oak)"]),
+        (
+            2,
+            &[
+                "555-0101 ¦ 555-0177 → 555-0101",
+                " ¦ 555-0142 → 555-0142",
+                "555-0113 ¦  → 555-0113",
+                " ¦ 555-0190 → 555-0190",
+            ],
+        ),
+    ]);
+}
+
+#[test]
+fn units_and_longer_reckonings() {
+    check(&[
+        (1, &["2.5 kg → 2500", "480g → 480", "1 KG → 1000", "750 g → 750"]),
+        (1, &["1h 30m → 90", "45m → 45", "2 hours → 120", "10h 15m → 615"]),
+        (1, &["5'11\" → 71", "6 ft → 72", "4 ft 10 in → 58"]),
+        (2, &["68 → 20.0", "33 → 0.6", "212 → 100.0", "0 → -17.8"]),
+        (2, &["150 → 68.04", "12 → 5.44", "201 → 91.17"]),
+        (1, &["7:45 → 7.75", "8:30 → 8.50", "0:15 → 0.25"]),
+        (2, &["10 ¦ 2.50 ¦ 20% → 30.00", "3 ¦ 4.10 ¦ 10% → 13.53", "2 ¦ 5.00 ¦ 25% → 12.50"]),
+        (2, &["11 ¦ 24 ¦ 37 → 72", "105 ¦ 8 ¦ 60 → 173", "3 ¦ 40 ¦ 9 → 52"]),
+        (1, &["202208 → Aug 2022", "202401 → Jan 2024", "199912 → Dec 1999"]),
+    ]);
+}
+
+#[test]
+fn pieces_are_treated_alike_and_yes_has_many_spellings() {
+    check(&[
+        (2, &["a ¦ 24 ¦ 5 → a-24-05", "n ¦ 8 ¦ 15 → n-08-15", "x ¦ 3 ¦ 6 → x-03-06"]),
+        (2, &["y → Yes", "FALSE → No", "true → Yes", "N → No", "1 → Yes", "no → No", "y → Yes"]),
+    ]);
+}
+
+#[test]
 fn lists() {
     check(&[
         (1, &["Portable Network Graphics → PNG", "Random Access → RA", "As Soon As Possible → ASAP"]),

@@ -8,11 +8,11 @@ crate::feature_table! {
     pub enum F {
         Program {
             // Constants.
-            Constant: 0.5, ConstantLetters: 0.25, ConstantWords: 0.7, ConstantNumbers: 1.6, ConstantSymbols: 0.05,
+            Constant: 0.5, ConstantLetters: 0.25, ConstantWords: 0.7, ConstantNumbers: 1.6, ConstantSymbols: 0.05, ConstantNamesDate: 2.0,
             /// The whole result is one constant.
             OnlyConstant: 4.0,
             // Parts of a cell.
-            Value: 1.0, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
+            Value: 0.8, WholeCellUntrimmed: 0.05, KeepSpaces: 0.6, Match: 0.3, Between: 0.4,
             /// The example's part reaches an edge of the cell, but the selector may stop short of it.
             WholeAsPart: 0.8, StartUnseen: 0.2, EndUnseen: 0.2,
             FromStart: 0.3, FromEnd: 0.4, StartEdge: 0.0, EndEdge: 0.0, OrEdge: 0.6, OrStart: 0.3, OrEdgeOfKey: 1.0, TokenPair: 0.5,
@@ -35,23 +35,23 @@ crate::feature_table! {
             EdgeInner: 0.1, EdgeInnerLiteral: 0.7,
             // Changes to text.
             LowerCase: 0.4, UpperCase: 0.4, TitleCase: 0.4, HeadlineCase: 1.1, SentenceCase: 1.0, OtherCase: 1.6,
-            IdentifierCase: 1.3, Unaccent: 0.6, Unescape: 0.3, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
+            IdentifierCase: 1.3, Unaccent: 0.6, Unescape: 0.3, Umlauts: 0.5, Squeeze: 1.0, DigitsOnly: 1.2, Pad: 2.0,
             /// A step that changes nothing in the example.
             UnseenCase: 1.6, UnseenHeadline: 0.8, UnseenUpper: 0.0, UnseenTitle: 0.0, UnseenUnaccent: 2.0, UnseenSqueeze: 0.8,
             UnseenSpaceless: 1.2, UnseenBare: 1.4,
             Replace: 1.3, ReplaceClass: 0.3, ReplaceWord: 1.6, ReplaceLetter: 2.2, ReplaceOnce: 0.9, ReplaceByNothing: 0.0,
             ReplaceByText: 1.5, ReplaceOnlyEnds: 1.0, ReplaceInPart: 0.5, ReplaceInPlace: 0.8, Ensure: 0.7,
-            Mask: 1.6, MaskOfLast: 0.4, MaskOfFirst: 1.0, MaskOfEndUnseen: 0.2, MaskOfLetters: 0.8, MaskUnseen: 1.0, MaskOfPoint: 2.0,
-            ReplaceBrackets: 0.3,
+            Mask: 1.6, MaskOfLast: 0.4, MaskOfFirst: 1.0, MaskOfEndUnseen: 0.2, MaskOfLetters: 0.8, MaskUnseen: 1.0, MaskOfPoint: 2.0, MaskInText: 2.0,
+            ReplaceBrackets: 0.3, ReplaceAnother: 1.2,
             /// A step that changes nothing in the example is one that another piece has too.
             CaseLikeSibling: -1.0, NumberLikeSibling: -1.0, PadLikeSibling: -2.2,
             List: 1.6, ListOfOne: 2.0, ListOfTwo: 0.5, ListReversed: 1.0, ListSorted: 1.5, ListDistinct: 1.5, ListFiltered: 2.6, ListOfChunks: 0.6,
             ListInitials: 0.0, ListPart: 0.6, ListInPart: 0.5, ListCopy: 2.0, Count: 4.0, CountCharacters: -0.5, CountOfOne: 2.0,
-            Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0,
+            Argument: 2.0, Map: 3.0, MapEntries: 0.8, MapOfPart: 1.0, MapOfTruth: -2.0,
             // Numbers.
             Number: 0.7, NumberUnseen: 1.3, DecimalComma: 0.8, Kilo: 0.5, KiloUnseen: 0.3, KiloOfBytes: 0.2, Converts: 0.0, ConvertsUnseen: 0.5, ScaleByTen: 1.8, ScaleByUnit: 2.5, ScaleOther: 4.0,
             ScaleToMetric: 3.0, Temperature: 2.8, RoundUnseenNeeded: -1.0, OddPlacesUnseen: 0.7,
-            Negate: 2.0, Ordinal: -0.3, OutputComma: 0.8, Percent: 1.0, Extreme: 0.5, Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5,
+            Negate: 2.0, Ordinal: -0.3, OutputComma: 0.8, Percent: 1.0, Extreme: 0.5, Offset: 4.5, OffsetByOne: -1.2, Linear: 6.0, Compact: 0.5, Calculation: 2.2, Ratio: 0.5, ThirdOperand: 1.2,
             RoundToPlaces: 0.2, RoundToTens: 0.7, RoundToFives: 1.1, RoundToOther: 2.2, RoundUnseen: 1.3,
             RoundUnseenPlaces: 0.1, RoundDown: 0.8, RoundUp: 1.3, RoundTowardZero: 1.1, RoundFinerThanShown: 0.6,
             RoundCoarserThanShown: 0.5, FreeWithOddStep: 0.0, FixedWithOddStep: 0.0, ZerosWithoutRounding: 0.3,
@@ -64,7 +64,7 @@ crate::feature_table! {
             // Dates.
             Date: 0.2, DateLoose: 1.2, TimeLoose: 1.6, DateFromNumber: 2.0, DateOverColumns: 0.6, DateNth: 0.4,
             DayFirst: 0.4, DottedMonthFirst: 1.0, YearFirst: 1.4, OrderBySeparator: 0.6, OrderMixed: 1.2, OtherPivot: 1.5,
-            DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, ShortNameUnseen: 0.6, DateForeignName: 1.5,
+            DateField: 0.05, DateRareField: 1.0, DateOneNumber: 0.7, DateName: -0.2, ShortNameUnseen: 0.6, DateForeignName: 1.5, NameLikeInput: -1.6,
             DateWord: 0.5, DateOddOrder: 1.6, DateMixedPadding: 1.0, DatePaddedUnseen: 0.1, DateIsoUnpadded: 1.2,
             DatePackedUnpadded: 2.5, HourPaddedUnseen: 0.3, MinuteUnpadded: 2.2, LoneMinuteUnpadded: 0.3, HourClash: 1.8,
             PadsLikeInput: -0.3, PadsUnlikeInput: 0.3, HourPadsLikeInput: -0.2, HourPadsUnlikeInput: 0.2,
@@ -89,6 +89,8 @@ crate::feature_table! {
             Rejoined: 0.5, Reordered: 0.2,
             /// A piece ends inside a word or number of the input, or of the output.
             CutsInput: 0.7, CutsInputTwice: 0.8, CutsOutput: 1.0, ConstantCutsOutput: 2.0,
+            /// A piece starts at a decimal point of the output, or copies a digit or two into a longer number.
+            SplitsDecimal: 0.8, CopiesDigits: 1.0,
             OffsetAtEdge: 1.4, ShortPart: 0.3, SymbolPart: 1.5,
             /// A word or number in a constant is also in the input.
             ConstantInInput: 2.5,

@@ -172,8 +172,10 @@ fn size_tests(column: usize, cells: &[&str], tests: &mut Vec<(Test, Features)>) 
     let numbers: BTreeSet<Decimal> = cells.iter().filter_map(|cell| Notation::default().read(cell)).collect();
     let numbers: Vec<Decimal> = numbers.into_iter().collect();
     tests.push((Test::Below(Value::column(column), Decimal::ZERO), Features::of(F::TestNegative)));
+    let are_codes = cells.iter().all(|cell| Token::Code.nth(cell, 1) == Some(0..cell.len()));
     for limit in numbers.windows(2).flat_map(|pair| round_numbers_between(pair[0], pair[1])) {
-        tests.push((Test::Below(Value::column(column), limit), Features::of(F::TestBelow)));
+        let features = Features::of(F::TestBelow).with(F::TestDigits, f32::from(are_codes));
+        tests.push((Test::Below(Value::column(column), limit), features));
     }
 }
 

@@ -6,7 +6,7 @@ use super::features::F;
 use super::rows::{Goal, Rows, fold, members};
 use crate::fill::language::{Source, Value};
 use crate::rank::Features;
-use crate::text::{Class, Token, atoms, is_atom_edge};
+use crate::text::{Class, Entry, Token, atoms, is_atom_edge};
 
 /// The part of a cell that a piece takes.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,7 +49,13 @@ impl<'a> Tracer<'a> {
     ) -> Features {
         let mut features = Features::default();
         features.flag(F::CutsOutput, follows_value && !is_atom_edge(self.output, written.start));
+        let (is_decimal, cuts_digits) =
+            (|at| is_in_decimal(self.output, at), |at| is_in_digits(self.output, at));
+        features
+            .add(F::SplitsDecimal, f32::from(is_decimal(written.start)) + f32::from(is_decimal(written.end)));
         let Some(read) = read else { return features };
+        let is_few = read.is_copy && written.len() <= 2;
+        features.flag(F::CopiesDigits, is_few && (cuts_digits(written.start) || cuts_digits(written.end)));
         for (index, (other, stopped)) in
             earlier.enumerate().filter(|(_, (other, _))| other.column == read.column).take(8)
         {
@@ -85,6 +91,15 @@ impl<'a> Tracer<'a> {
     }
 }
 
+fn is_in_digits(text: &str, at: usize) -> bool {
+    Class::Digit.is_before(text, at) && Class::Digit.is_at(text, at)
+}
+
+/// Whether the offset is beside the point of a result that is one decimal number.
+fn is_in_decimal(output: &str, at: usize) -> bool {
+    (output[at..].starts_with('.') || output[..at].ends_with('.')) && output.parse::<f64>().is_ok()
+}
+
 /// Gives the features of any stretch of an example's result as a constant.
 pub struct Constants<'a> {
     output: &'a str,
@@ -100,6 +115,8 @@ struct Atom {
     in_most_inputs: bool,
     /// Whether it is the start of a word or a part of a number there.
     is_fragment: bool,
+    /// Whether it is the name of a month or a weekday.
+    names_date: bool,
 }
 
 impl<'a> Constants<'a> {
@@ -119,7 +136,9 @@ impl<'a> Constants<'a> {
             let text = fold(&output[range.clone()]);
             let is_fragment =
                 !in_input && members(goal.fit).all(|row| is_fragment(&text, class, &inputs[row]));
+            let entry = Entry::of(&text);
             Atom {
+                names_date: text.len() > 2 && entry.month().or(entry.weekday()).is_some(),
                 range,
                 class,
                 is_fragment,
@@ -133,7 +152,7 @@ impl<'a> Constants<'a> {
 
     pub fn features(&self, span: Range<usize>) -> Features {
         let first = self.atoms.partition_point(|atom| atom.range.end <= span.start);
-        let (mut prefixes, mut digits) = (0.0, 0.0);
+        let (mut prefixes, mut digits, mut dates) = (0.0, 0.0, 0.0);
         let [mut letters, mut words, mut numbers, mut symbols, mut copied, mut copied_chars, mut common] =
             [0.0f32; 7];
         for atom in self.atoms[first..].iter().take_while(|atom| atom.range.start < span.end) {
@@ -147,6 +166,7 @@ impl<'a> Constants<'a> {
             let is_in_number = atom.is_fragment && atom.class == Class::Digit;
             // Most numbers hold any one digit.
             digits += f32::from(is_in_number) * if length > 1.0 { length.min(4.0).sqrt() } else { 0.6 };
+            dates += f32::from(atom.names_date);
             copied += f32::from(atom.in_input);
             copied_chars += if atom.in_input && !atom.in_most_inputs { length } else { 0.0 };
             common += f32::from(atom.in_most_inputs);
@@ -158,6 +178,7 @@ impl<'a> Constants<'a> {
             (F::ConstantWords, words),
             (F::ConstantNumbers, numbers),
             (F::ConstantSymbols, symbols),
+            (F::ConstantNamesDate, dates),
             (F::ConstantCutsOutput, cuts),
             (F::OnlyConstant, f32::from(span.len() == self.output.len())),
         ];

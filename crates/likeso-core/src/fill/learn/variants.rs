@@ -1,29 +1,18 @@
 //! Programs that need no second example: finished rows left alone, answers
 //! to yes-or-no questions, and maps of values.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::candidates::{Draft, keep_fitting};
 use super::features::{F, cost};
-use super::rows::{Rows, fold, members};
+use super::maps;
+use super::rows::Rows;
 use super::search::Search;
-use crate::fill::language::{Branch, Piece, Place, Program, Step, Test, Value};
-use crate::fill::run::{Evaluator, Row};
+use crate::fill::language::{Branch, Piece, Place, Program, Test, Value};
 use crate::rank::Features;
-use crate::text::{Case, Class, Selector, Token, shape};
+use crate::text::{Class, Token, shape};
 
 /// Only the best drafts are varied.
 const MOST_VARIED: usize = 10;
 const MOST_QUESTIONS: usize = 24;
-const ANSWERS: [(&str, &str); 7] = [
-    ("true", "false"),
-    ("True", "False"),
-    ("TRUE", "FALSE"),
-    ("yes", "no"),
-    ("Yes", "No"),
-    ("YES", "NO"),
-    ("Y", "N"),
-];
 
 pub fn of(search: &Search, rows: &Rows, examples: &[(Vec<&str>, &str)], drafts: &[Draft]) -> Vec<Draft> {
     let mut found = Vec::new();
@@ -51,7 +40,7 @@ pub fn of(search: &Search, rows: &Rows, examples: &[(Vec<&str>, &str)], drafts: 
             );
         }
     }
-    found.extend(keep_fitting(rows, [answers(search, rows), maps(rows, examples)].concat()));
+    found.extend(keep_fitting(rows, [answers(search, rows), maps::drafts(rows, examples)].concat()));
     found
 }
 
@@ -84,9 +73,8 @@ fn kept(rows: &Rows, pieces: &[Piece], column: usize) -> Vec<(Program, F)> {
 /// Where every example says `true`, or every one `no`: the tests that might be the question.
 fn answers(search: &Search, rows: &Rows) -> Vec<Draft> {
     let shown = rows.outputs[0];
-    let opposite =
-        ANSWERS.iter().find_map(|(yes, no)| (*yes == shown).then_some(no).or((*no == shown).then_some(yes)));
-    let Some(opposite) = opposite.filter(|_| rows.outputs.iter().all(|output| *output == shown)) else {
+    let Some(opposite) = maps::opposite(shown).filter(|_| rows.outputs.iter().all(|output| *output == shown))
+    else {
         return Vec::new();
     };
     let guards = search.guards().iter().filter(|guard| guard.holds & rows.examples() == rows.examples());
@@ -98,60 +86,4 @@ fn answers(search: &Search, rows: &Rows) -> Vec<Draft> {
         Draft::run(rows, program, features.clone(), cost(&features))
     });
     drafts.collect()
-}
-
-/// Maps from a cell, or its first or last word, to the result. A key that no example has stays unfilled.
-fn maps(rows: &Rows, examples: &[(Vec<&str>, &str)]) -> Vec<Draft> {
-    let word = |class, nth| Some(Step::Select(Selector::Match { token: Token::Run(class), nth }));
-    let parts = [None, word(Class::Letter, 1), word(Class::Digit, 1), word(Class::Alnum, -1)];
-    let mut drafts = Vec::new();
-    for (column, part) in rows
-        .columns
-        .iter()
-        .filter(|_| examples.iter().any(|(_, output)| !output.is_empty()))
-        .flat_map(|column| parts.iter().map(move |part| (*column, part)))
-    {
-        let value = Value { steps: part.iter().cloned().collect(), ..Value::column(column) };
-        let key = |cells: &[&str]| {
-            let mut key = String::new();
-            Evaluator::default()
-                .value(&value, Row::new(cells), &mut key)
-                .map(|()| Case::Lower.apply(key.trim()))
-        };
-        let mut table = BTreeMap::new();
-        let is_function = examples.iter().all(|(cells, output)| {
-            key(cells).is_some_and(|key| table.entry(key).or_insert_with(|| (*output).to_owned()) == output)
-        });
-        let keys: Vec<String> = members(rows.others()).filter_map(|row| key(&rows.cells[row])).collect();
-        let distinct = keys.iter().chain(table.keys()).collect::<BTreeSet<_>>().len();
-        let repeats = 1.0 - distinct as f32 / (keys.len() + table.len()) as f32;
-        let is_category =
-            repeats >= 0.25 && (distinct > 1 || rows.cells.iter().all(|cells| *cells == rows.cells[0]));
-        if !is_function || !is_category || !keys.iter().any(|key| table.contains_key(key)) {
-            continue;
-        }
-        let mut features =
-            Features::of(F::Map).with(F::MapEntries, table.len().min(8) as f32).with(F::KeysRepeat, repeats);
-        features.flag(F::MapOfPart, part.is_some());
-        // A result that shares words with the rest of its row was made from them, not looked up.
-        for (cells, output) in examples.iter().take(MOST_VARIED) {
-            let (row, key, words) =
-                (fold(&cells.join(" ")), key(cells).unwrap_or_default(), Token::Run(Class::Alnum));
-            let is_copied = |word: &String| {
-                !key.contains(word) && word.len() > 1 && row.contains(word.trim_start_matches('0'))
-            };
-            let copied = words.matches(output).map(|word| fold(&output[word])).filter(is_copied).count();
-            features.add(F::ConstantInInput, 2.0 * copied as f32);
-            features.add(F::ConstantLetters, output.len().saturating_sub(12) as f32);
-        }
-        let mut draft = Draft::run(
-            rows,
-            Program::of(vec![Piece::Value(value.then(Step::Map(table)))]),
-            features.clone(),
-            cost(&features),
-        );
-        draft.cost += 3.0 * rows.share(!draft.results.works);
-        drafts.push(draft);
-    }
-    drafts
 }

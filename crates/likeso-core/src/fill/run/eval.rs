@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{argument, number};
 use crate::fill::language::{List, Piece, Place, Program, Source, Step, Test, Value};
 use crate::text::number::{Decimal, Format, Notation, push_integer};
-use crate::text::{Case, Token, char_count, date, push_unaccented};
+use crate::text::{Case, Token, char_count, date, push_unaccented, push_without_umlauts};
 
 /// A result may be this long. Only a rule written to blow up gets here.
 const LONGEST_RESULT: usize = 1 << 26;
@@ -149,6 +149,7 @@ impl Evaluator {
             Step::Select(selector) => out.push_str(&text[selector.select(text)?]),
             Step::Case(case) => case.push(text, out),
             Step::Unaccent => push_unaccented(text, out),
+            Step::Umlauts => push_without_umlauts(text, out),
             Step::Unescape(escape) => escape.push_undone(text, out)?,
             Step::Replace { token, with } => self.replace(text, token, with, row, out)?,
             Step::Each(list) if list.reverse || list.sort || list.distinct => {

@@ -58,6 +58,11 @@ pub fn date(text: &str, reading: &Reading) -> Option<Moment> {
     Some(date.with_time_of(parts.time.unwrap_or_default()))
 }
 
+/// Whether six digits are a year and a month, such as `202208`.
+fn is_period(digits: u32) -> bool {
+    (1900..2200).contains(&(digits / 100)) && (1..=12).contains(&(digits % 100))
+}
+
 fn collect(text: &str) -> Option<Parts> {
     let (mut parts, mut at, mut after_week, mut after_weekday) = (Parts::default(), 0, false, false);
     while let Some(run) = Class::Alnum.next_run(text, at) {
@@ -70,6 +75,9 @@ fn collect(text: &str) -> Option<Parts> {
                 1..=3 if parts.others.len() < 3 => parts.others.push(value(digits)),
                 4 if parts.year.is_none() => {
                     (parts.year, parts.year_is_first) = (Some(value(digits)), parts.others.is_empty());
+                }
+                6 if parts.year.is_none() && is_period(value(digits)) => {
+                    (parts.year, parts.month) = (Some(value(digits) / 100), Some(value(digits) % 100));
                 }
                 _ => return None,
             }

@@ -5,7 +5,7 @@ mod round;
 mod unit;
 mod write;
 
-pub use read::{Mark, Notation, find, is_currency};
+pub use read::{Mark, Notation, find, is_currency, next_word};
 pub use round::{Direction, Rounding};
 pub use rust_decimal::Decimal;
 pub use unit::Unit;

@@ -200,10 +200,11 @@ fn parse(number: &str, mark: Mark) -> Option<Decimal> {
     Decimal::try_from_i128_with_scale(signed, scale.max(0) as u32).ok()
 }
 
-/// The letters that the text starts with, after any spaces.
-fn next_word(text: &str) -> &str {
+/// The letters that the text starts with after any spaces, or the mark for feet or inches.
+pub fn next_word(text: &str) -> &str {
     let text = text.trim_start();
-    &text[..Class::Letter.run_end(text, 0)]
+    let mark = char_after(text, 0).filter(|c| "'\"′″".contains(*c));
+    &text[..mark.map_or(Class::Letter.run_end(text, 0), char::len_utf8)]
 }
 
 /// The power of a thousand that the start of the text names.

@@ -300,6 +300,8 @@ class _Parts:
             self.others.append(int(digits))
         elif len(digits) == 4 and "year" not in self.named:
             self.named["year"], self.year_is_first = int(digits), not self.others
+        elif "year" not in self.named and re.fullmatch("(19|2[01])..(0[1-9]|1[0-2])", digits):
+            self.named["year"], self.named["month"] = divmod(int(digits), 100)
         else:
             self.is_usable = False
 

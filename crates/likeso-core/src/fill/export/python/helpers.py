@@ -418,7 +418,7 @@ def _calculate(left: Decimal, operator: str, right: Decimal) -> Decimal:
 
 
 def _next_word(text: str) -> str:
-    return "".join(_all("^" + _LETTERS, text.lstrip(_SPACES)))
+    return "".join(_all("^(?:['\"\u2032\u2033]|" + _LETTERS + ")", text.lstrip(_SPACES)))
 
 
 def _measure(number: Decimal, after: str, sizes: dict[str, str]) -> Decimal:

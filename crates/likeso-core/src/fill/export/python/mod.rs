@@ -7,7 +7,7 @@ mod typed;
 
 use super::Code;
 use crate::fill::language::{List, Operation, Operator, Piece, Place, Program, Source, Step, Test, Value};
-use crate::text::{Case, Class, Escape, Token};
+use crate::text::{Case, Class, Escape, Token, UMLAUTS};
 use syntax::literal;
 use tokens::token;
 
@@ -97,6 +97,9 @@ impl Writer {
             Step::Case(case) => cased(*case, text),
             Step::Unescape(Escape::Percent) => format!("_without_percents({text})"),
             Step::Unescape(Escape::Entity) => format!("_without_entities({text})"),
+            Step::Umlauts => UMLAUTS.iter().fold(text.to_owned(), |text, (old, new)| {
+                format!("{text}.replace({}, {})", literal(old), literal(new))
+            }),
             Step::Unaccent => format!("_unaccent({text})"),
             Step::Replace { token: Token::Literal(old), with }
                 if with.iter().all(|piece| matches!(piece, Piece::Text(_))) =>

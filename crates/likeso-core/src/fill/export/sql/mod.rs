@@ -9,8 +9,8 @@ mod tokens;
 use super::Code;
 use super::patterns::{self, CHARACTER};
 use crate::fill::language::{List, Piece, Place, Program, Source, Step, Test, Value};
-use crate::text::Token;
 use crate::text::number::Notation;
+use crate::text::{Token, UMLAUTS};
 use syntax::{Scope, concatenated, identifier, literal, trim};
 use tokens::{all, part, replaced};
 
@@ -108,6 +108,9 @@ impl Writer<'_> {
                     .collect();
                 Ok(format!("CASE {key}{entries} END"))
             }),
+            Step::Umlauts => Ok(UMLAUTS.iter().fold(text.to_owned(), |text, (old, new)| {
+                format!("replace({text}, {}, {})", literal(old), literal(new))
+            })),
             Step::Unaccent => Err("strips accents, which DuckDB does differently".to_owned()),
             Step::Unescape(_) => Err("decodes escapes, which DuckDB does differently".to_owned()),
             Step::With(..) => Err("takes an argument from another column".to_owned()),

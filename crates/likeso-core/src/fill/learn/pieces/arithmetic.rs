@@ -8,12 +8,15 @@ use crate::fill::learn::features::F;
 use crate::fill::learn::rows::members;
 use crate::fill::learn::select::View;
 use crate::fill::run::number::calculate;
+use crate::fill::walk::DEEPEST_NESTING;
 use crate::rank::Features;
 use crate::text::date::{Field, Order, Part, Reading, Style};
 use crate::text::number::{Decimal, Notation};
 
 const MOST_NUMBERS: usize = 14;
 const MOST_RESULTS: usize = 24;
+/// A chain of so many numbers is nested as deep as a rule may be.
+const MOST_CHAINED: usize = DEEPEST_NESTING + 1;
 const OPERATORS: [(Operator, Option<F>); 8] = [
     (Operator::Plus, None),
     (Operator::Minus, None),
@@ -85,8 +88,48 @@ impl Operands {
         }
         found.sort_by_key(|reader| reader.rank);
         found.truncate(MOST_RESULTS);
+        found.extend(self.chains().into_iter().filter(|chain| chain.numbers[example].is_some_and(is_near)));
         let spans = pairs(&self.days, &self.days).chain(pairs(&self.minutes, &self.minutes));
         found.extend(spans.map(|(a, b)| combined(a, Operator::Minus, b)));
+        found
+    }
+
+    /// The usual reckonings with three or more columns: their total, their greatest and their least, and
+    /// a product of two with a third added, taken off, or applied as a percentage.
+    fn chains(&self) -> Vec<Reader> {
+        let mut columns: Vec<&Reader> = self.numbers.iter().filter(|reader| reader.rank == 0).collect();
+        columns.sort_by_key(|reader| reader.place.0);
+        columns.dedup_by_key(|reader| reader.place.0);
+        if !(3..=MOST_CHAINED).contains(&columns.len()) {
+            return Vec::new();
+        }
+        let chain = |first: &Reader, rest: &[(Operator, &Reader)]| {
+            let mut chain =
+                rest.iter().fold(first.clone(), |all, (operator, next)| combined(&all, *operator, next));
+            let more = rest.len() as f32 - 1.0;
+            chain.features = chain.features.with(F::Calculation, -more).with(F::ThirdOperand, 1.0);
+            chain
+        };
+        let mut found = Vec::new();
+        for series in (3..=columns.len()).flat_map(|size| columns.windows(size)) {
+            for operator in [Operator::Plus, Operator::Greatest, Operator::Least] {
+                let mut all =
+                    chain(series[0], &series[1..].iter().map(|next| (operator, *next)).collect::<Vec<_>>());
+                all.features.flag(F::Extreme, operator != Operator::Plus);
+                found.push(all);
+            }
+            if let [a, b, c] = series {
+                let last = [
+                    Operator::Plus,
+                    Operator::Minus,
+                    Operator::Times,
+                    Operator::PercentOff,
+                    Operator::PercentOn,
+                ];
+                found.extend(last.map(|operator| chain(a, &[(Operator::Times, b), (operator, c)])));
+                found.push(chain(a, &[(Operator::Plus, b), (Operator::Minus, c)]));
+            }
+        }
         found
     }
 

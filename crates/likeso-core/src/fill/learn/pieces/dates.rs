@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::arithmetic::Operands;
-use super::layouts::{self, Layout, Padding};
+use super::date_habits::Habits;
+use super::layouts::{self, Layout};
 use super::pool::Pool;
 use crate::fill::language::{DateStep, Source, Step, Value};
 use crate::fill::learn::features::F;
@@ -205,7 +206,7 @@ fn separator(reading: &Reading, text: &str) -> char {
 
 fn offer_steps(pool: &mut Pool, reader: &Reader, example: usize) {
     let (Some(moment), output) = (reader.moments[example], pool.rows.outputs[example]) else { return };
-    let padding = Padding::of(&reader.texts, &reader.moments);
+    let habits = Habits::of(&reader.texts, &reader.moments);
     let mut known: Vec<(_, Vec<Layout>)> = Vec::new();
     let mut changes = changes(moment, output);
     // A calculated moment has been changed enough.
@@ -216,7 +217,7 @@ fn offer_steps(pool: &mut Pool, reader: &Reader, example: usize) {
         let adjusted = |moment: Moment| adjust.map_or(Some(moment), |adjust| adjust.apply(moment));
         let Some(key) = adjusted(moment).map(|moment| (moment, width)) else { continue };
         let place = known.iter().position(|(seen, _)| *seen == key).unwrap_or_else(|| {
-            known.push((key, layouts::of(key.0, width, output, padding, pool.budget)));
+            known.push((key, layouts::of(key.0, width, output, habits, pool.budget)));
             known.len() - 1
         });
         let mut quota = pool.quota(if adjust.is_none() { 20 } else { 5 });

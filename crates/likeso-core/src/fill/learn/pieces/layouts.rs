@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::date_habits::Habits;
 use crate::fill::learn::features::{F, cost};
 use crate::fill::learn::rows::Budget;
 use crate::rank::Features;
@@ -42,40 +43,6 @@ pub struct Layout {
     pub features: Features,
 }
 
-/// Whether a column's own days, months and hours have a zero in front where they are below ten.
-#[derive(Debug, Clone, Copy)]
-pub struct Padding {
-    date: Option<bool>,
-    hour: Option<bool>,
-    /// Whether it says AM or PM.
-    has_halves: bool,
-}
-
-impl Padding {
-    pub fn of(texts: &[String], moments: &[Option<Moment>]) -> Padding {
-        let pads = |fields: &[Field]| {
-            let mut votes = 0;
-            for (text, moment) in texts.iter().zip(moments) {
-                for value in
-                    fields.iter().filter_map(|field| field.of(moment.as_ref()?)).filter(|value| *value < 10)
-                {
-                    let spelled =
-                        |spelling: String| i32::from(Token::Keyword(spelling).nth(text, 1).is_some());
-                    votes += spelled(format!("0{value}")) - 2 * spelled(value.to_string());
-                }
-            }
-            (votes != 0).then_some(votes > 0)
-        };
-        let has_halves =
-            texts.iter().any(|text| ["AM", "PM", "am", "pm"].iter().any(|half| text.ends_with(half)));
-        Padding {
-            date: pads(&[Field::Day, Field::Month]),
-            hour: pads(&[if has_halves { Field::Hour12 } else { Field::Hour }]),
-            has_halves,
-        }
-    }
-}
-
 /// What a part shows, whatever its spelling. A layout shows each thing once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Unit {
@@ -113,15 +80,9 @@ fn unit(part: &Part) -> Option<Unit> {
 
 /// The layouts of the moment in the result, most promising first. With a `width`, each shows a range
 /// from the moment to so many seconds later.
-pub fn of(
-    moment: Moment,
-    width: Option<i32>,
-    output: &str,
-    padding: Padding,
-    budget: &Budget,
-) -> Vec<Layout> {
-    let later = width.and_then(|width| Some((width, spellings(moment.later(width.into())?, output))));
-    let first = spellings(moment, output);
+pub fn of(moment: Moment, width: Option<i32>, output: &str, habits: Habits, budget: &Budget) -> Vec<Layout> {
+    let later = width.and_then(|width| Some((width, spellings(moment.later(width.into())?, output, habits))));
+    let first = spellings(moment, output, habits);
     let mut search = Search {
         output,
         first: &first,
@@ -148,7 +109,7 @@ pub fn of(
     let layouts = search.found.into_iter().filter(|(parts, _)| is_wanted(parts));
     let mut layouts: Vec<(f32, Layout)> = layouts
         .map(|(parts, span)| {
-            let features = features(&parts, moment, padding, &output[..span.start]);
+            let features = features(&parts, moment, habits, &output[..span.start]);
             let fields = parts.iter().filter_map(unit).count();
             (
                 cost(&features) - 1.2 * fields as f32 - 0.1 * span.len() as f32,
@@ -166,7 +127,7 @@ pub fn of(
 }
 
 /// The parts whose text for this moment occurs in the result.
-fn spellings(moment: Moment, output: &str) -> Vec<(Part, String)> {
+fn spellings(moment: Moment, output: &str, habits: Habits) -> Vec<(Part, String)> {
     let numbers =
         NUMBERS.iter().flat_map(|(field, widths)| widths.iter().map(|width| Part::Number(*field, *width)));
     let halves = HALVES.map(|(before, after)| Part::Half(before.to_owned(), after.to_owned()));
@@ -199,8 +160,9 @@ fn spellings(moment: Moment, output: &str) -> Vec<(Part, String)> {
                     || (other_case.is_none() && case.is_some())
                     || (other.language() == "en" && names.language() != "en")
             };
-            if twins().any(is_twin)
-                || twins().count() >= 4
+            let is_own =
+                habits.language == Some(names.language()) && twins().all(|(other, _)| other != names);
+            if (!is_own && (twins().any(is_twin) || twins().count() >= 4))
                 || Token::Keyword(text.clone()).nth(output, 1).is_none()
             {
                 continue;
@@ -283,7 +245,7 @@ impl Search<'_> {
 }
 
 /// `before` is the result's text before the layout.
-fn features(parts: &[Part], moment: Moment, input: Padding, before: &str) -> Features {
+fn features(parts: &[Part], moment: Moment, input: Habits, before: &str) -> Features {
     let mut features = Features::default();
     let is_range = parts.iter().any(|part| matches!(part, Part::Later(_)));
     let parts = parts.split(|part| matches!(part, Part::Later(_))).next().unwrap_or(parts);
@@ -306,10 +268,12 @@ fn features(parts: &[Part], moment: Moment, input: Padding, before: &str) -> Fea
                 text.contains(|c| Class::Letter.has(c)) && !text.ends_with(['T', 'W', 'Q']),
             ),
             Part::Name(names, _) => {
+                features.flag(F::NameLikeInput, input.language == Some(names.language()));
                 features.flag(F::ShortNameUnseen, is_short_for_nothing(*names, moment));
                 features.add(if names.language() == "en" { F::DateName } else { F::DateForeignName }, 1.0)
             }
-            Part::Number(Field::Quarter | Field::IsoWeek, _) if is_after(&['Q', 'W', 'q', 'w']) => {}
+            Part::Number(Field::Quarter, _) if is_after(&['Q', 'q']) => {}
+            Part::Number(Field::IsoWeek, _) if is_after(&['W', 'w']) => {}
             Part::Number(Field::IsoYear, _) if width(Field::IsoWeek).is_some() => {
                 features.add(F::DateName, 1.0)
             }

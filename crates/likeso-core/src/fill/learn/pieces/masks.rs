@@ -51,6 +51,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                     let mut features = Features::of(F::Mask);
                     end.into_iter().for_each(|(_, feature)| features.add(feature, 1.0));
                     features.flag(F::MaskOfEndUnseen, is_all && end.is_some());
+                    features.flag(F::MaskInText, end.is_some() && Token::Word.nth(text, 3).is_some());
                     features.flag(F::MaskOfLetters, is_mixed);
                     features.flag(F::MaskUnseen, text.contains(&output[wanted.clone()]));
                     features.flag(F::MaskOfPoint, matches!(joints.trim_matches(','), "." | ""));
@@ -81,6 +82,7 @@ fn ungrouped<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, strip:
         let steps = [strip.clone(), Step::Select(Selector::chars(start as i32 - code.len() as i32))];
         let mut features = Features::of(F::DigitsOnly).with(F::MaskOfLast, 1.0);
         features.flag(F::MaskOfEndUnseen, start == 0);
+        features.flag(F::MaskInText, Token::Word.nth(&view.texts[example], 3).is_some());
         pool.extend(&pool.whole(view), &steps, &features);
     }
 }

@@ -11,7 +11,7 @@ use crate::fill::learn::rows::{Mask, members};
 use crate::fill::learn::select::{View, counting};
 use crate::fill::run::number::scale;
 use crate::rank::Features;
-use crate::text::number::{Decimal, Mark, Notation, Unit};
+use crate::text::number::{Decimal, Mark, Notation, Unit, next_word};
 use crate::text::{Class, Token};
 
 const MOST_SPANS: usize = 6;
@@ -152,9 +152,9 @@ fn bases<'a>(
 fn conversions(view: &View, example: usize, mark: Mark) -> Vec<(Notation, Range<usize>)> {
     let words = |text: &str| -> Vec<(Range<usize>, String)> {
         let with_word = |number: Range<usize>| {
-            let word =
-                Class::Letter.next_run(text, number.end).filter(|word| word.start <= number.end + 1)?;
-            Some((number.start..word.end, text[word].to_owned()))
+            let (rest, word) = (&text[number.end..], next_word(&text[number.end..]));
+            let end = text.len() - rest.trim_start().len() + word.len();
+            (!word.is_empty()).then(|| (number.start..end, word.to_owned()))
         };
         Token::Number(mark).matches(text).take(MOST_SPANS).filter_map(with_word).collect()
     };

@@ -1,19 +1,19 @@
 //! Pieces that change a whole stretch of text: replace, drop, squeeze, or respell as an identifier.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::pool::Pool;
 use crate::fill::language::Step;
 use crate::fill::learn::features::{F, case_feature};
-use crate::fill::learn::rows::{Goal, Rows, fold, members};
-use crate::fill::learn::search::Search;
+use crate::fill::learn::rows::fold;
 use crate::fill::learn::select::View;
 use crate::rank::Features;
-use crate::text::number::Mark;
 use crate::text::{Case, Class, Token, is_atom_edge};
 
-const MOST_ITEM_ROWS: usize = 30;
-const MOST_ITEM_EXAMPLES: usize = 6;
+const MOST_WORDS: usize = 40;
+const MOST_JOINTS: usize = 4;
+const LONGEST_JOINT: usize = 5;
 
 pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regions: &[Range<usize>]) {
     let (text, output) = (&view.texts[example], pool.rows.outputs[example]);
@@ -28,7 +28,7 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
             plans.extend(substitutions(part, output, recurs));
         }
         let plans = plans.into_iter().map(|(step, features)| (vec![step], features));
-        for (steps, mut features) in plans.chain(without_brackets(part)) {
+        for (steps, mut features) in plans.chain(without_brackets(part)).chain(rejoined(part, output)) {
             let Some(made) =
                 pool.run(part, &steps, example).filter(|made| made != part && !made.trim().is_empty())
             else {
@@ -50,8 +50,10 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
             {
                 continue;
             }
+            // Of the cases, only spacing out leaves the letters to another.
+            let is_recased = made != output[at..at + made.len()] && steps != [Step::Case(Case::Spaced)];
             if matches!(steps[..], [Step::Case(_)])
-                && (made != output[at..at + made.len()] || !made.contains(|c| Class::Letter.has(c)))
+                && (is_recased || !made.contains(|c| Class::Letter.has(c)))
             {
                 continue;
             }
@@ -64,9 +66,6 @@ pub fn propose<'a>(pool: &mut Pool<'a>, view: &'a View<'a>, example: usize, regi
                 pool.extend_cased(&base, &steps, &features, example, &output[at..at + made.len()], true);
             }
         }
-    }
-    if !pool.rows.are_items && example == pool.goal.anchor() && view.value.steps.is_empty() {
-        in_place(pool, view);
     }
 }
 
@@ -142,6 +141,25 @@ fn without_brackets(part: &str) -> Vec<(Vec<Step>, Features)> {
     plans
 }
 
+/// The replacement of two or more separators, each by what the result has between the same words.
+fn rejoined(part: &str, output: &str) -> Option<(Vec<Step>, Features)> {
+    let words: Vec<Range<usize>> = Token::Run(Class::Alnum).matches(part).take(MOST_WORDS).collect();
+    let (mut joints, mut rest) = (BTreeMap::new(), output);
+    for pair in words.windows(2) {
+        let (before, after) = (&part[pair[0].clone()], &part[pair[1].clone()]);
+        rest = rest.split_once(before)?.1;
+        let (old, new) = (&part[pair[0].end..pair[1].start], &rest[..rest.find(after)?]);
+        if new.len() > LONGEST_JOINT || *joints.entry(old).or_insert(new) != new {
+            return None;
+        }
+    }
+    joints.retain(|old, new| old != new);
+    let features =
+        Features::of(F::Replace).with(F::ReplaceAnother, joints.len().checked_sub(2)? as f32 + 1.0);
+    let steps = joints.iter().rev().map(|(old, new)| Step::replace(Token::Literal((*old).to_owned()), new));
+    (joints.len() <= MOST_JOINTS).then(|| (steps.collect(), features))
+}
+
 /// Replacements of one word or letter by another text, solved from the whole result.
 fn substitutions(part: &str, output: &str, recurs: impl Fn(&Token) -> bool) -> Vec<(Step, Features)> {
     let kinds = [Token::Run(Class::Alnum), Token::Run(Class::NonSpace)];
@@ -179,56 +197,4 @@ fn substitutions(part: &str, output: &str, recurs: impl Fn(&Token) -> bool) -> V
         }
     }
     plans
-}
-
-/// Rewrites each number, date or word where it stands, by a program learned from those in the examples.
-fn in_place<'a>(pool: &mut Pool<'a>, view: &'a View<'a>) {
-    let rows = pool.rows;
-    for token in
-        [Token::Date, Token::Number(Mark::Point), Token::Run(Class::Digit), Token::Run(Class::NonSpace)]
-    {
-        let aligned =
-            members(pool.goal.fit).map(|example| align(&token, &view.texts[example], rows.outputs[example]));
-        let Some(mut pairs) = aligned.collect::<Option<Vec<_>>>().map(|all| all.concat()) else { continue };
-        pairs.sort_by_key(|(from, to)| from == to);
-        let is_words = token == Token::Run(Class::NonSpace);
-        let changed = pairs.iter().filter(|(from, to)| from != to).count();
-        if changed == 0 || (is_words && (changed < 3 || changed < pairs.len())) {
-            continue;
-        }
-        let examples =
-            pairs.into_iter().take(MOST_ITEM_EXAMPLES).map(|(from, to)| (vec![from], to)).collect();
-        let items = |row: usize| {
-            token.matches(&view.texts[row]).map(move |found| (vec![&view.texts[row][found]], 1.0))
-        };
-        let mut item_rows = Rows::new(
-            examples,
-            members(rows.others()).flat_map(items).take(MOST_ITEM_ROWS).collect(),
-            vec![0],
-        );
-        item_rows.are_items = true;
-        let goal = Goal { fit: item_rows.examples(), elsewhere: 0 };
-        let base = pool.whole(view);
-        for path in Search::new(&item_rows, pool.budget).paths(goal, 4) {
-            let (with, features) = path.programs.into_iter().next().unwrap_or_default();
-            let is_constant = features.get(F::OnlyConstant) > 0.0;
-            let features = features.with(F::ReplaceInPlace, 1.0).with(F::Value, -f32::from(!is_constant));
-            pool.extend(&base, &[Step::Replace { token: token.clone(), with }], &features);
-        }
-    }
-}
-
-/// Pairs each match with what stands in its place in the result, if all between them is unchanged.
-fn align<'t>(token: &Token, text: &'t str, output: &'t str) -> Option<Vec<(&'t str, &'t str)>> {
-    let matches: Vec<Range<usize>> = token.matches(text).collect();
-    let (first, last) = (matches.first()?, matches.last()?);
-    let mut rest = output.strip_prefix(&text[..first.start])?.strip_suffix(&text[last.end..])?;
-    let mut pairs = Vec::new();
-    for pair in matches.windows(2) {
-        let (new, after) = rest.split_once(&text[pair[0].end..pair[1].start])?;
-        pairs.push((&text[pair[0].clone()], new));
-        rest = after;
-    }
-    pairs.push((&text[last.clone()], rest));
-    (first.len() < text.len() && pairs.iter().all(|(_, new)| !new.is_empty())).then_some(pairs)
 }

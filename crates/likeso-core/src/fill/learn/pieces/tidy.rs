@@ -49,7 +49,8 @@ impl Pool<'_> {
         let is_in_code = shown.len() > 1
             && shown.len() < output.len()
             && shown.chars().all(|c| Class::Letter.has(c))
-            && !output.contains(' ');
+            && !output.contains(' ')
+            && matches!(steps.last(), Some(Step::Case(Case::Lower | Case::Upper)));
         for (class, feature) in [(Class::Space, F::UnseenSpaceless), (Class::NonAlnum, F::UnseenBare)] {
             let needed = if class == Class::Space { class } else { Class::Symbol };
             if is_in_code && results.joined().contains(|c| needed.has(c)) {

@@ -17,6 +17,8 @@ use crate::text::{
     Anchor, Boundary, Class, Position, Selector, Token, char_count, is_atom_edge, shape, trim_range,
 };
 
+/// About so many selectors agree on a whole cell. A piece that needs no selector counts as having as many.
+const USUAL_SUPPORT: f32 = 10.0;
 /// So many starts are tried with an end that the example does not show, and so many such ends.
 const MOST_OPEN: usize = 3;
 
@@ -340,7 +342,9 @@ impl Gather<'_> {
         let fit = Fit::new(self.want.rows, self.want.goal, &self.view.texts, self.example, self.span.clone());
         let mut selections: Vec<Selection> = (found.into_iter())
             .map(|(mut selection, support)| {
-                let suits = fit.features(&selection.ranges).with(F::Support, libm::logf(support as f32));
+                let suits = fit
+                    .features(&selection.ranges)
+                    .with(F::Support, libm::logf(support as f32 / USUAL_SUPPORT));
                 let suits = suits.plus(&self.unseen_edges(selection.selector.as_ref()));
                 selection.cost += cost(&suits);
                 selection.features.extend(&suits);

@@ -104,6 +104,7 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
     let typed =
         [Token::Dotted, Token::Quantity, Token::Money, Token::Email, Token::Url, Token::Date, Token::Time];
     let rarer = [Token::Host, Token::Code, Token::LegalForm, Token::AnyOf(BREAKS.to_owned())];
+    let query = text.contains("://").then(|| Token::AnyOf("?#".to_owned()));
     let known = [Dictionary::Country, Dictionary::State, Dictionary::Currency].map(Token::Known);
     let comma = text.contains(',').then_some(Token::Number(Mark::Comma));
     let cell = (text.contains("  ") || text.contains('\t')).then_some(Token::Cell);
@@ -114,6 +115,7 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
     let fields = separators(text).into_iter().map(Token::Field);
     (runs.into_iter().chain(words).chain([Token::Number(Mark::Point)]).chain(typed).chain(known))
         .chain(rarer)
+        .chain(query)
         .chain(comma)
         .chain(cell)
         .chain(insides)
