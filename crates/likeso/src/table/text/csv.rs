@@ -22,7 +22,21 @@ pub(super) fn parse(
     width: usize,
     wanted: &[usize],
 ) -> Result<(Cells, Places), Fault> {
-    let bytes = text.as_bytes();
+    let (spans, present, quoting) = match dialect.split_regular(text.as_bytes(), width) {
+        Some(spans) => {
+            let present = vec![width as u32; spans.len() / width];
+            (spans, present, Quoting::None)
+        }
+        None => split_any(text.as_bytes(), dialect, width)?,
+    };
+    let mut cells = Cells { text, spans, width, rows: present.len(), is_grid: true, ..Cells::default() };
+    let is_bare = quoting == Quoting::None && !dialect.spaced;
+    let raw = if is_bare { Vec::new() } else { unquote(&mut cells, dialect, quoting, wanted) };
+    Ok((cells, Places { raw, present }))
+}
+
+/// The places of `width` cells for each row, how many of them the row has, and the use made of quotes.
+fn split_any(bytes: &[u8], dialect: Dialect, width: usize) -> Result<(Vec<Span>, Vec<u32>, Quoting), Fault> {
     let mut spans: Vec<Span> = Vec::with_capacity(bytes.len() / 6);
     let mut present = Vec::with_capacity(bytes.len() / 24);
     let (mut cells, mut overflows, mut fault) = (0, false, None);
@@ -54,19 +68,14 @@ pub(super) fn parse(
             cells = 0;
         },
     );
-    let rows = present.len();
-    let quoting = match (fault, quoting) {
-        (Some(fault), _) => return Err(fault),
-        (None, Ok(quoting)) => quoting,
+    match (fault, quoting) {
+        (Some(fault), _) => Err(fault),
+        (None, Ok(quoting)) => Ok((spans, present, quoting)),
         (None, Err(_)) => {
             let cause = "a quote at the start of a cell is not closed; if quotes are ordinary text here, pass --no-quotes";
-            return Err(Fault { row: rows, cause: cause.into() });
+            Err(Fault { row: present.len(), cause: cause.into() })
         }
-    };
-    let mut cells = Cells { text, spans, width, rows, is_grid: true, ..Cells::default() };
-    let is_bare = quoting == Quoting::None && !dialect.spaced;
-    let raw = if is_bare { Vec::new() } else { unquote(&mut cells, dialect, quoting, wanted) };
-    Ok((cells, Places { raw, present }))
+    }
 }
 
 #[cold]

@@ -82,6 +82,38 @@ impl Dialect {
         Ok(quoting)
     }
 
+    /// The places of all cells, if the text is ended rows of `width` cells without quotes, as most is.
+    #[inline(never)]
+    pub(super) fn split_regular(self, bytes: &[u8], width: usize) -> Option<Vec<Span>> {
+        if bytes.last() != Some(&self.newline) || (self.quotes && memchr::memchr(b'"', bytes).is_some()) {
+            return None;
+        }
+        let rows = memchr::memchr_iter(self.newline, bytes).count();
+        let length = rows.checked_mul(width).filter(|length| *length <= bytes.len())?;
+        let (mut spans, mut count, mut start) = (vec![Span::default(); length], 0, 0);
+        for_each_of(
+            bytes,
+            [self.separator, self.newline],
+            #[inline(always)]
+            |at| {
+                count += 1;
+                let Some(span) = spans.get_mut(count - 1) else { return false };
+                (*span, start) = (Span::new(start, at), at + 1);
+                true
+            },
+        );
+        if count != length {
+            return None;
+        }
+        for last in spans.iter_mut().skip(width - 1).step_by(width) {
+            if bytes[last.end as usize] != self.newline {
+                return None;
+            }
+            last.end -= u32::from(bytes[last.range()].ends_with(b"\r"));
+        }
+        Some(spans)
+    }
+
     /// Whether the quote at `at`, which is outside any quoted cell, has only spaces before it in its cell.
     #[inline]
     fn opens_cell(self, bytes: &[u8], at: usize) -> bool {
@@ -151,6 +183,33 @@ fn for_each_of<const N: usize>(bytes: &[u8], wanted: [u8; N], mut visit: impl Fn
                 return;
             }
             found &= found - 1;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(3000) })]
+
+        #[test]
+        fn regular_rows_split_as_any_do(
+            text in prop_oneof!["([a \r]{0,30},[a\r]{0,2}\n){1,9}", "[a,\n]{0,8}\n", "[a\",\r\n]{0,8}"],
+            width in 1..4usize,
+        ) {
+            let dialect = Dialect { separator: b',', newline: b'\n', quotes: true, spaced: false };
+            let mut cells = Vec::new();
+            let quoting = dialect.split(text.as_bytes(), |span, last| cells.push((span, last)));
+            let is_regular = quoting == Ok(Quoting::None)
+                && text.ends_with('\n')
+                && cells.iter().zip(1..).all(|((_, last), number)| *last == (number % width == 0));
+            let spans = cells.into_iter().map(|(span, _)| span).collect();
+            prop_assert_eq!(dialect.split_regular(text.as_bytes(), width), is_regular.then_some(spans));
         }
     }
 }
