@@ -3,15 +3,21 @@
 use wide::u8x16;
 
 use crate::text::shape::lanes;
-use crate::text::{Token, trim_range};
+use crate::text::{Class, Token, trim_range};
 
 /// A token that single bytes decide.
 #[derive(Debug)]
 pub enum Finder {
-    /// Runs of the ASCII characters inside these ranges, or else of those outside them.
-    Runs { ranges: [(u8, u8); 3], outside: bool },
+    Runs(AsciiClass),
     /// What stands between these separators.
     Fields(u8),
+}
+
+/// The ASCII characters inside these ranges, or else those outside them.
+#[derive(Debug)]
+pub struct AsciiClass {
+    ranges: [(u8, u8); 3],
+    outside: bool,
 }
 
 /// The matches that are left, by the offsets of their starts and their ends.
@@ -22,20 +28,41 @@ pub struct Items<'t> {
     trims: bool,
 }
 
+impl AsciiClass {
+    pub fn new(class: Class) -> Option<AsciiClass> {
+        [false, true].into_iter().find_map(|outside| {
+            let (mut ranges, mut count) = ([(u8::MAX, u8::MAX); 3], 0usize);
+            for byte in (0..128).filter(|byte| class.has(char::from(*byte)) != outside) {
+                match count.checked_sub(1).map(|last| &mut ranges[last].1) {
+                    Some(end) if *end + 1 == byte => *end = byte,
+                    _ => (*ranges.get_mut(count)?, count) = ((byte, byte), count + 1),
+                }
+            }
+            Some(AsciiClass { ranges, outside })
+        })
+    }
+
+    /// A bit for each byte that is in the class. `None` unless the text is short and ASCII.
+    #[inline(always)]
+    pub fn places(&self, bytes: &[u8]) -> Option<u64> {
+        if bytes.len() > lanes::LONGEST || lanes::places(bytes, |block| block) != 0 {
+            return None;
+        }
+        let range = |block, index: usize| lanes::within(block, self.ranges[index].0, self.ranges[index].1);
+        let inside = lanes::places(
+            bytes,
+            #[inline(always)]
+            |block| range(block, 0) | range(block, 1) | range(block, 2),
+        );
+        Some(if self.outside { inside ^ ((1 << bytes.len()) - 1) } else { inside })
+    }
+}
+
 impl Finder {
     pub fn new(token: &Token) -> Option<Finder> {
         match token {
             Token::Field(separator) if separator.len() == 1 => Some(Finder::Fields(separator.as_bytes()[0])),
-            Token::Run(class) => [false, true].into_iter().find_map(|outside| {
-                let (mut ranges, mut count) = ([(u8::MAX, u8::MAX); 3], 0usize);
-                for byte in (0..128).filter(|byte| class.has(char::from(*byte)) != outside) {
-                    match count.checked_sub(1).map(|last| &mut ranges[last].1) {
-                        Some(end) if *end + 1 == byte => *end = byte,
-                        _ => (*ranges.get_mut(count)?, count) = ((byte, byte), count + 1),
-                    }
-                }
-                Some(Finder::Runs { ranges, outside })
-            }),
+            Token::Run(class) => AsciiClass::new(*class).map(Finder::Runs),
             _ => None,
         }
     }
@@ -43,23 +70,15 @@ impl Finder {
     /// `None` where the evaluator must find them.
     #[inline(always)]
     pub fn items<'t>(&self, text: &'t str) -> Option<Items<'t>> {
-        let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() <= lanes::LONGEST)?;
-        Some(match *self {
+        let bytes = text.as_bytes();
+        Some(match self {
+            Finder::Fields(_) if bytes.len() > lanes::LONGEST => return None,
             Finder::Fields(separator) => {
-                let found = places_of(bytes, separator);
+                let found = places_of(bytes, *separator);
                 Items { text, starts: found << 1 | 1, ends: found | 1 << bytes.len(), trims: true }
             }
-            Finder::Runs { ranges, outside } => {
-                if lanes::places(bytes, |block| block) != 0 {
-                    return None;
-                }
-                let range = |block, index: usize| lanes::within(block, ranges[index].0, ranges[index].1);
-                let inside = lanes::places(
-                    bytes,
-                    #[inline(always)]
-                    |block| range(block, 0) | range(block, 1) | range(block, 2),
-                );
-                let run = inside ^ ((u64::from(outside) << bytes.len()) - u64::from(outside));
+            Finder::Runs(class) => {
+                let run = class.places(bytes)?;
                 Items { text, starts: run & !(run << 1), ends: !run & run << 1, trims: false }
             }
         })

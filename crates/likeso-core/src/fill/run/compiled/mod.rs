@@ -7,6 +7,7 @@ mod cut;
 mod date;
 mod items;
 mod number;
+mod strip;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use self::cut::Cut;
 use self::date::QuickDate;
 use self::items::{Finder, Items, starts_solid};
 use self::number::QuickNumber;
+use self::strip::Strip;
 use super::{Evaluator, Row};
 use crate::fill::language::{Piece, Program, Source, Step, Test, Value};
 use crate::text::Case;
@@ -59,6 +61,7 @@ enum Ending<'a> {
     FlipCase(u8),
     Number(QuickNumber),
     Date(QuickDate<'a>),
+    Strip(Strip<'a>),
     Each(Box<Each<'a>>),
     None,
 }
@@ -178,7 +181,7 @@ impl<'a> Op<'a> {
                     join,
                 }))
             }
-            _ => Ending::None,
+            _ => Strip::new(steps).map_or(Ending::None, Ending::Strip),
         };
         Op::Part { column, cuts, ending, steps }
     }
@@ -214,6 +217,7 @@ fn run(ops: &[Op], evaluator: &mut Evaluator, row: Row, out: &mut String) -> Opt
                     Ending::FlipCase(first) if flip_case(text, *first, out) => {}
                     Ending::Number(number) if number.write(text, out) => {}
                     Ending::Date(date) if date.write(text, out) => {}
+                    Ending::Strip(strip) if let Some(fits) = strip.write(text, out) => fits.then_some(())?,
                     Ending::Each(list) if let Some(items) = list.finder.items(text) => {
                         list.run(items, evaluator, row, out)?
                     }

@@ -123,6 +123,12 @@ proptest! {
     }
 
     #[test]
+    fn stripped_text_is_as_the_evaluator_makes_it(token in token(), mask in prop::option::of("[#é -]{1,6}"), cell in cell()) {
+        let dropping = json!({"replace": {"token": token, "with": []}});
+        check([dropping].into_iter().chain(mask.map(|mask| json!({"mask": mask}))).collect(), &cell)?;
+    }
+
+    #[test]
     fn counts_choose_the_evaluators_branch(token in token(), limit in select(vec!["-1", "0", "1", "2.5", "3", "9"]), cell in cell()) {
         let count = json!({"from": {"column": 0}, "steps": [{"count": token}]});
         check_program(json!([{"when": {"below": [count, limit]}, "then": [{"text": "few"}]}, {"then": []}]), &cell)?;
