@@ -149,3 +149,30 @@ fn weights_survive_saving() {
     assert_ne!(Weights::default(), Weights::hand_set());
     assert!(Weights::from_json(&Weights::default().to_json().replace("\"fill\"", "\"edit\"")).is_err());
 }
+
+#[test]
+fn a_category_that_no_example_is_in_is_asked_about() {
+    let lines = [
+        "debit ¦ 12.50 → -12.50",
+        "debit ¦ 3.20",
+        "debit ¦ 8.00",
+        "credit ¦ 40.10",
+        "debit ¦ 7.75",
+        "credit ¦ 1.10",
+    ];
+    let learned = Table::new(1, &lines).learn().unwrap();
+    assert!(!learned.sure, "{}", learned.confidence);
+    assert!(lines[learned.check[0].row as usize - 1].starts_with("credit"), "{:?}", learned.check);
+    assert_eq!(learned.check[0].why, "no example is of this row's kind");
+}
+
+#[test]
+fn an_example_that_a_plain_rule_fits_is_not_called_mistyped() {
+    let lines =
+        ["ab ¦ sand → AB-SAND", "cd ¦ Blue → CD-BLUE", "ef ¦ Light Grey → EF-LIGHTGREY", "gh ¦ Dark Red"];
+    let learned = Table::new(3, &lines).learn().unwrap();
+    assert_eq!(
+        (learned.rule.apply(&["gh", "Dark Red"]).unwrap().as_str(), learned.notes.len()),
+        ("GH-DARKRED", 0)
+    );
+}

@@ -78,10 +78,11 @@ fn codes_are_regrouped_however_they_were_punctuated() {
 fn hosts_codes_and_companies() {
     check(&[
         (
-            1,
+            2,
             &[
                 "https://www.example.org/a → example.org",
                 "http://shop.example.net?q=1 → shop.example.net",
+                "https://docs.example.org:8080/x → docs.example.org",
                 "www.example.com → example.com",
             ],
         ),

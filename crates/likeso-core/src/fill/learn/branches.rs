@@ -27,11 +27,18 @@ struct Body<'a> {
     odd: Mask,
 }
 
+/// A branch, by the indices of its guard and its body, with the rows that it takes.
+#[derive(Clone, Copy)]
+struct Fork {
+    guard: Option<usize>,
+    body: usize,
+    taken: Mask,
+}
+
 /// Some branches, and the rows that none of them takes.
 #[derive(Clone)]
 struct List {
-    /// Each branch's guard, its body, and the rows that it takes.
-    branches: Vec<(Option<usize>, usize, Mask)>,
+    branches: Vec<Fork>,
     left: Mask,
     features: Features,
     cost: f32,
@@ -45,6 +52,8 @@ struct Builder<'a> {
     by_examples: BTreeMap<Mask, Vec<usize>>,
     /// For each example, the rows whose inputs have its outline.
     alike: Vec<Mask>,
+    /// The rows whose inputs are an example's.
+    repeats: Mask,
 }
 
 /// The `most` cheapest lists of two or more branches that reproduce all examples.
@@ -105,7 +114,8 @@ impl<'a> Builder<'a> {
         let alike = (0..rows.outputs.len())
             .map(|example| rows.mask(|row| outlines[row] == outlines[example]))
             .collect();
-        Builder { rows, guards, bodies, by_examples, alike }
+        let repeats = rows.mask(|row| rows.cells[..rows.outputs.len()].contains(&rows.cells[row]));
+        Builder { rows, guards, bodies, by_examples, alike, repeats }
     }
 
     /// The lists with one more branch, which takes only examples that it gets right.
@@ -156,7 +166,7 @@ impl<'a> Builder<'a> {
             self.bodies[body].path.programs[0].0.iter().filter(|piece| matches!(piece, Piece::Value(_)))
         };
         let is_shared =
-            |piece: &Piece| list.branches.iter().any(|(_, other, _)| values(*other).any(|own| own == piece));
+            |piece: &Piece| list.branches.iter().any(|other| values(other.body).any(|own| own == piece));
         own.flag(F::BranchesShare, values(body).any(is_shared));
         let unfilled = (taken & !path.results.works) | if is_last { left } else { 0 };
         let data_cost = 3.0 * rows.share(unfilled) + 1.5 * rows.share(taken & odd);
@@ -166,54 +176,51 @@ impl<'a> Builder<'a> {
             + body_cost
             + data_cost;
         List {
-            branches: [&list.branches[..], &[(guard, body, taken)]].concat(),
+            branches: [&list.branches[..], &[Fork { guard, body, taken }]].concat(),
             left,
             features: list.features.plus(&own),
             cost: total,
         }
     }
 
-    /// Whether the list gives one example's result to every row that its tests have not memorised.
+    /// Whether the list passes off one example's result as a rule: it recites that result for new rows,
+    /// although nothing but their being left over sends them there.
     fn spreads_an_example(&self, list: &List) -> bool {
-        let Some(((guard, last, taken), earlier)) = list.branches.split_last() else { return false };
-        let is_constant = |body: &usize| is_constant(self.bodies[*body].path);
-        // A body is as good as constant if it gives every example's input one result, such as their length.
-        let results = &self.bodies[*last].path.results;
-        let is_flat =
-            members(self.rows.examples()).map(|row| results.get(row)).collect::<BTreeSet<_>>().len() == 1
-                && earlier.iter().all(|(_, body, _)| is_constant(body));
-        let is_lone = |taken: &Mask| {
-            let inputs = members(taken & self.rows.examples()).map(|row| &self.rows.cells[row]);
-            inputs.collect::<BTreeSet<_>>().len() == 1
+        let (rows, branches) = (self.rows, &list.branches);
+        let test = |fork: &Fork, feature: F| {
+            fork.guard.is_some_and(|guard| self.guards[guard].features.get(feature) > 0.0)
         };
-        // Such a test takes no row but those that repeat an example.
-        let is_memorised = |(guard, _, taken): &(Option<usize>, usize, Mask)| {
-            let repeats = |row: usize| {
-                members(self.rows.examples()).any(|example| self.rows.cells[example] == self.rows.cells[row])
-            };
-            guard.is_some_and(|guard| self.guards[guard].features.get(F::TestBlank) == 0.0)
-                && members(*taken).all(repeats)
+        // A count, or a constant with a letter or two swapped for the input's, is a constant in disguise.
+        let is_recited = |fork: &Fork| {
+            let path = self.bodies[fork.body].path;
+            is_constant(path)
+                || [F::Count, F::ConstantCutsOutput].iter().any(|own| path.programs[0].1.get(*own) > 0.0)
         };
+        let is_lone = |fork: &Fork| {
+            members(fork.taken & rows.examples()).map(|row| &rows.cells[row]).collect::<BTreeSet<_>>().len()
+                == 1
+        };
+        let takes_new = |fork: &Fork| {
+            fork.taken & !self.repeats != 0 || fork.guard.is_none() || test(fork, F::TestNegated)
+        };
+        let is_general = |fork: &Fork| test(fork, F::TestBlank) || fork.taken & !self.repeats != 0;
         // Some such test tells any few examples apart, so it is no evidence of a rule.
-        let is_arbitrary = |guard: usize| {
+        let is_arbitrary = |fork: &Fork| {
             let loose = [F::TestNegated, F::TestCharacter, F::TestLength, F::TestShape, F::TestCount];
-            loose.into_iter().any(|feature| self.guards[guard].features.get(feature) > 0.0)
+            fork.guard.is_none() || (is_general(fork) && loose.into_iter().any(|feature| test(fork, feature)))
         };
-        // A constant with a letter or two swapped for the input's is a constant in disguise.
-        let is_recited = |body: &usize| {
-            is_constant(body) || self.bodies[*body].path.programs[0].1.get(F::ConstantCutsOutput) > 0.0
-        };
-        let is_table = earlier.len() > 1 && list.branches.iter().all(|(_, body, _)| is_recited(body));
-        let is_guessed = is_table
-            && list.branches.iter().all(|(_, _, taken)| is_lone(taken))
-            && list.branches.iter().any(|branch| branch.0.is_some_and(is_arbitrary) && !is_memorised(branch));
-        let is_left_open = guard.is_none() && (is_table || earlier.iter().all(is_memorised));
-        (is_table || is_flat || is_constant(last)) && is_lone(taken) && (is_guessed || is_left_open)
+        let is_table = branches.len() > 2 && branches.iter().all(is_recited);
+        branches.iter().enumerate().any(|(index, fork)| {
+            let mut others = branches[..index].iter().chain(&branches[index + 1..]);
+            let is_left_over =
+                (takes_new(fork) && !others.any(is_general)) || (is_table && is_arbitrary(fork));
+            is_recited(fork) && is_lone(fork) && is_left_over
+        })
     }
 
     fn draft(&self, list: &List) -> Draft {
         let mut features = list.features.clone();
-        let branches = list.branches.iter().map(|(guard, body, _)| {
+        let branches = list.branches.iter().map(|Fork { guard, body, .. }| {
             let (guard, path) = (guard.map(|guard| &self.guards[guard]), self.bodies[*body].path);
             guard.iter().for_each(|guard| features.extend(&guard.features));
             features.extend(&body_features(path));
@@ -221,7 +228,7 @@ impl<'a> Builder<'a> {
         });
         let program = Program { branches: branches.collect() };
         let results = Results::collect(self.rows.len(), |row, out| {
-            let (_, body, _) = list.branches.iter().find(|(_, _, taken)| has(*taken, row))?;
+            let Fork { body, .. } = list.branches.iter().find(|fork| has(fork.taken, row))?;
             self.bodies[*body].path.results.get(row).map(|text| out.push_str(text))
         });
         Draft { programs: vec![(program, features)], results, cost: list.cost }

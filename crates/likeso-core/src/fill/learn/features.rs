@@ -19,7 +19,7 @@ crate::feature_table! {
             /// The part stops at a symbol where the example's runs to the edge. The example has it elsewhere.
             EndGuessed: 0.8, EndGuessedFromExample: -0.8,
             /// The piece gives nothing in some example.
-            Silent: 1.0, PartOfQuantity: 0.3, WithoutWww: 0.3, WithoutWwwUnseen: 0.8,
+            Silent: 1.0, PartOfQuantity: 0.3, WithoutWww: -0.8, WithoutWwwUnseen: 0.8,
             OffsetFromStart: 0.8, OffsetFromEnd: 1.0, OffsetRelative: 1.0, OffsetSize: 0.25,
             FirstCharacter: 0.2, FirstCharacters: 1.0, LastCharacters: 1.5,
             NthLast: 0.15, NthSecond: 0.6, NthSecondLast: 0.8, NthFurther: 0.9, NthFromEnd: 0.2,

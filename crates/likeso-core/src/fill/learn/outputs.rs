@@ -51,7 +51,8 @@ impl Look {
                     depth += i32::from("([{<".contains(c)) - i32::from(")]}>".contains(c));
                     quotes += i32::from(c == '"');
                     is_unbalanced |= depth < 0;
-                    has_doubled_symbol |= c == last;
+                    has_doubled_symbol |=
+                        c == last || matches!((last, c), ('(', ')') | ('[', ']') | (' ', ','));
                 }
                 _ => {}
             }

@@ -103,7 +103,12 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
         [Token::Word, Token::Name, Token::Capitalized, Token::Capitals, Token::Phrase, Token::ProperPhrase];
     let typed =
         [Token::Dotted, Token::Quantity, Token::Money, Token::Email, Token::Url, Token::Date, Token::Time];
-    let rarer = [Token::Host, Token::Code, Token::LegalForm, Token::AnyOf(BREAKS.to_owned())];
+    let rarer = [Token::Code, Token::LegalForm, Token::AnyOf(BREAKS.to_owned())];
+    // A file's name looks like a host's, so something must point to the web.
+    let host = ["://", "@", "www.", ".com", ".org", ".net"]
+        .iter()
+        .any(|mark| text.contains(mark))
+        .then_some(Token::Host);
     let query = text.contains("://").then(|| Token::AnyOf("?#".to_owned()));
     let known = [Dictionary::Country, Dictionary::State, Dictionary::Currency].map(Token::Known);
     let comma = text.contains(',').then_some(Token::Number(Mark::Comma));
@@ -115,6 +120,7 @@ fn vocabulary(text: &str) -> impl Iterator<Item = Token> + '_ {
     let fields = separators(text).into_iter().map(Token::Field);
     (runs.into_iter().chain(words).chain([Token::Number(Mark::Point)]).chain(typed).chain(known))
         .chain(rarer)
+        .chain(host)
         .chain(query)
         .chain(comma)
         .chain(cell)
