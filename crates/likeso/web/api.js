@@ -80,3 +80,18 @@ export function latestOnly(path) {
     return own === latest ? outcome.answer : undefined;
   };
 }
+
+/**
+ * A function that asks only so that the server has the answer ready. It asks one question at a time,
+ * and of those that come meanwhile only the last. A failure is left for the real question to meet.
+ * @param {string} path
+ */
+export function ahead(path) {
+  /** @type {object | undefined} */
+  let latest;
+  let asked = Promise.resolve();
+  return (/** @type {object} */ question) => {
+    latest = question;
+    asked = asked.then(() => (question === latest ? ask(path, question).catch(() => {}) : undefined));
+  };
+}

@@ -1,6 +1,6 @@
 // The fill job: a table, the columns that the user adds, and the rows to check.
 
-import { ask, download, latestOnly } from "./api.js";
+import { ahead, ask, download, latestOnly } from "./api.js";
 import { button, count, downloads, fillWith, h, marked, redraw, sentence } from "./dom.js";
 import { findings } from "./findings.js";
 import { Grid } from "./grid.js";
@@ -45,6 +45,7 @@ class Fill {
   current = 0;
   panel = h("div", { class: "findings", tabindex: -1 });
   askRows = latestOnly("fill");
+  askAhead = ahead("fill");
   askReport = latestOnly("fill/report");
 
   /**
@@ -145,10 +146,10 @@ class Fill {
     return h("form", { submit }, name, h("button", {}, "Add column"));
   }
 
-  question(large = -1) {
+  question(large = -1, state = this.targets) {
     const frontier = (/** @type {Target} */ target, /** @type {number} */ index) =>
       index === large || this.searched.has(JSON.stringify(target)) ? LARGE_FRONTIER : SMALL_FRONTIER;
-    const targets = this.targets.map((target, index) => ({ ...target, frontier: frontier(target, index) }));
+    const targets = state.map((target, index) => ({ ...target, frontier: frontier(target, index) }));
     return { file: this.file.id, targets, target: this.current };
   }
 
@@ -156,8 +157,8 @@ class Fill {
     this.current = Math.min(this.current, this.targets.length - 1);
     this.grid.active.column = Math.min(this.grid.active.column, this.names.length - 1);
     this.summaries = [];
-    this.grid.drawHeaders();
     this.refetch();
+    this.grid.drawHeaders();
     clearTimeout(this.later);
     this.later = setTimeout(() => this.searchFurther().catch((error) => this.fail(error)), 150);
   }
@@ -307,11 +308,28 @@ class Fill {
    * @param {string | undefined} text
    */
   answer(index, number, text) {
+    if (this.targets[index].typed[number] !== text) this.history.set(this.targetsWith(index, number, text));
+  }
+
+  /**
+   * Has the rule learned while the example is typed, so that it is mostly there by the Enter key.
+   * @param {Place} place
+   * @param {string} text
+   */
+  draft({ row, column }, text) {
+    this.askAhead(this.question(-1, this.targetsWith(this.targetAt(column), this.numberAt(row), text)));
+  }
+
+  /**
+   * @param {number} index
+   * @param {number} number
+   * @param {string | undefined} text
+   */
+  targetsWith(index, number, text) {
     const typed = { ...this.targets[index].typed };
-    if (typed[number] === text) return;
     if (text === undefined) delete typed[number];
     else typed[number] = text;
-    this.history.set(this.targets.with(index, { ...this.targets[index], typed }));
+    return this.targets.with(index, { ...this.targets[index], typed });
   }
 
   /** Lights up the parts of the row that the result here comes from. @param {Place} place */

@@ -12,6 +12,7 @@ import { moved } from "./keys.js";
  * @property {(place: Place) => string} text
  * @property {(place: Place) => boolean} canEdit
  * @property {(place: Place, text: string | undefined) => void} edit Undefined takes the typed text away.
+ * @property {(place: Place, text: string) => void} draft Told of the text while it is being typed.
  * @property {(place: Place) => void} point
  */
 
@@ -69,6 +70,10 @@ export class Grid {
     this.#body.addEventListener("mouseover", (event) => this.#onMouse(event, (place) => source.point(place)));
     this.#body.addEventListener("mouseleave", () => source.point(this.active));
     this.#editor.addEventListener("keydown", (event) => this.#onEditorKey(event));
+    this.#editor.addEventListener(
+      "input",
+      () => this.#editing && source.draft(this.#editing, this.#editor.value),
+    );
     this.#editor.addEventListener("blur", () => document.hasFocus() && this.#finish(true));
     document.addEventListener("copy", (event) => this.#onClipboard(event));
     document.addEventListener("paste", (event) => this.#onClipboard(event));
@@ -101,6 +106,8 @@ export class Grid {
 
   draw() {
     const last = Math.min(this.rows, this.#first + this.#page) - 1;
+    // The server can work while the rows are drawn.
+    this.source.showing(this.#first, last);
     const lines = [];
     for (let row = this.#first; row <= last; row++) {
       const { number, cells } = this.source.row(row);
@@ -114,7 +121,6 @@ export class Grid {
     fillWith(this.#body, ...lines);
     this.table.setAttribute("aria-activedescendant", this.cell(this.active)?.id ?? "");
     this.#placeEditor();
-    this.source.showing(this.#first, last);
     this.source.point(this.active);
   }
 

@@ -139,6 +139,18 @@ test("fill: doubtful rows come to the top, and a candidate is one click away", a
   });
 });
 
+test("fill: what is being typed is learned ahead, and is no example until it is entered", () =>
+  withFile("Fill", "people.csv", PEOPLE, async (page) => {
+    await cell(page, "Grace Hopper");
+    await Promise.all([
+      page.waitForResponse((answer) => answer.request().postData()?.includes('"LOVELACE"') ?? false),
+      page.keyboard.type("LOVELACE"),
+    ]);
+    await page.keyboard.press("Escape");
+    assert.deepEqual(await page.locator("td.target").allTextContents(), ["", "", ""]);
+    assert.match(await downloaded(page, "Table"), /navy;\r\n/);
+  }));
+
 test("fill: undo, redo and a reload keep the typed examples", () =>
   withFile("Fill", "people.csv", PEOPLE, async (page) => {
     await enter(page, "LOVELACE");
