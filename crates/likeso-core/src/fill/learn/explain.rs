@@ -56,8 +56,10 @@ fn missing_part(problem: &Problem) -> Option<String> {
             |end: usize, word: &std::ops::Range<usize>| words.nth(&output[end..word.start], 1).is_none();
         let end = missing.fold(first.end, |end, word| if is_next(end, &word) { word.end } else { end });
         let (part, input) = (quoted(&output[first.start..end]), quoted(&input));
+        let hint = ". If it names a kind of row, add an example of another kind";
+        let hint = if problem.examples.len() == 1 { hint } else { "" };
         Some(format!(
-            "{} has {part} in its result, which cannot be found in its input {input}",
+            "{} has {part} in its result, which cannot be found in its input {input}{hint}",
             name(example)
         ))
     })

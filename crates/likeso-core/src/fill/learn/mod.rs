@@ -43,7 +43,7 @@ pub const MOST_EXAMPLES: usize = 100_000;
 /// The most bytes in an example's result, and in each input cell that a rule reads.
 pub const LONGEST_EXAMPLE: usize = 20_000;
 /// The confidence from which a result is `sure`.
-pub const SURE: f64 = 0.91;
+pub const SURE: f64 = 0.9;
 const MOST_CHECKS: usize = 10;
 
 /// The fill job, as the ranking knows it.
