@@ -114,7 +114,7 @@ def extract(spark: SparkSession, rule: ExtractRule, path: str, file_column: str 
                     rows, _ = rule._native.apply(data.decode("utf-8-sig"))
                 except UnicodeDecodeError as error:
                     raise InvalidInputError(f"{name} is not UTF-8: {error}") from None
-                columns = [*zip(*rows, strict=True), [name] * len(rows)]
+                columns = [*([row[column] for row in rows] for column in rule.columns), [name] * len(rows)]
                 if rows:
                     yield pa.RecordBatch.from_arrays(
                         [pa.array(values, pa.string()) for values in columns], names

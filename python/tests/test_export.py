@@ -88,7 +88,10 @@ def test_a_rule_without_an_exact_translation_is_refused():
         ({"mask": "(##) #'#"}, ["1234", "12345", "é日本x", ""]),
         ("umlauts", ["Größe Übel", "plain"]),
         ({"unescape": "percent"}, ["caf%C3%A9%2f", "100%", "%C3", "%+1%zz%4", "%é1"]),
-        ({"unescape": "entity"}, ["&amp;lt; &#233;&#xE9;&#X41;", "&what; & &#;", "&#xD800;", "&#+5;&#12345678;"]),
+        (
+            {"unescape": "entity"},
+            ["&amp;lt; &#233;&#xE9;&#X41;", "&what; & &#;", "&#xD800;", "&#+5;&#12345678;"],
+        ),
         ({"select": {"match": {"token": "host", "nth": -1}}}, ["a.b@x-1.example.org/p.q1", "1.5", "é.日本"]),
         ({"select": {"match": {"token": "code", "nth": 1}}}, ["an A1 b", "12 ab", "9é"]),
         ({"select": {"match": {"token": "phrase", "nth": 1}}}, ["oak & ash &co", "a &  b"]),
@@ -96,7 +99,10 @@ def test_a_rule_without_an_exact_translation_is_refused():
         ({"replace": {"token": "legal_form", "with": []}}, ["Oak, Inc. ", "Tern S.A.", "Co", "A co b"]),
         ({"number": {"notation": {"unit": "in"}}}, ["5'11\"", "6 FT", "1 m 20 cm", "3 kg", "7"]),
         ({"number": {"notation": {"unit": "min"}}}, ["1h 30m", "PT4M13S", "2 days 3 x", "1 µs"]),
-        ({"date": {"reading": {"style": "loose_date"}, "layout": [{"number": ["month", 2]}]}}, ["202208", "202213"]),
+        (
+            {"date": {"reading": {"style": "loose_date"}, "layout": [{"number": ["month", 2]}]}},
+            ["202208", "202213"],
+        ),
     ],
 )
 def test_steps_that_few_tasks_need_are_exported_exactly(step, rows, tmp_path):
