@@ -60,8 +60,12 @@ fn git_copy(file: &Path, revision: &str) -> Option<Vec<u8>> {
 /// The files in these paths that git would not ignore, each once and in order, but for those in `except`.
 /// Hidden files in a folder are left out, and links in it are not followed.
 pub fn others(paths: &[PathBuf], except: &[Option<&PathBuf>]) -> Result<Vec<PathBuf>> {
-    let mut seen: BTreeSet<PathBuf> =
-        except.iter().flatten().filter_map(|path| path.canonicalize().ok()).collect();
+    // A file with several hard links is one file, whichever name it is met under.
+    let identity = |path: &Path| -> std::io::Result<_> {
+        let linked = files::linked::identity(&path.metadata()?);
+        Ok((linked, if linked.is_some() { PathBuf::new() } else { path.canonicalize()? }))
+    };
+    let mut seen: BTreeSet<_> = except.iter().flatten().filter_map(|path| identity(path).ok()).collect();
     let mut found = Vec::new();
     for path in paths {
         let unreadable = |cause: &dyn std::fmt::Display| {
@@ -72,7 +76,7 @@ pub fn others(paths: &[PathBuf], except: &[Option<&PathBuf>]) -> Result<Vec<Path
             let entry = entry.map_err(|error| unreadable(&error))?;
             let is_file = entry.file_type().is_some_and(|kind| kind.is_file())
                 || (entry.depth() == 0 && path.is_file());
-            if is_file && seen.insert(entry.path().canonicalize().map_err(|error| unreadable(&error))?) {
+            if is_file && seen.insert(identity(entry.path()).map_err(|error| unreadable(&error))?) {
                 found.push(entry.into_path());
             }
         }

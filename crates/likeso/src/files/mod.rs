@@ -3,6 +3,7 @@
 mod chunks;
 mod decode;
 mod input;
+pub mod linked;
 mod output;
 
 use std::io;

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use serde::Serialize;
 use tempfile::TempPath;
 
-use super::{is_standard, named};
+use super::{is_standard, linked, named};
 use crate::{Error, Result};
 
 type Sink = BufWriter<Box<dyn Write + Send>>;
@@ -55,7 +55,7 @@ impl Output {
         Ok(Self { name, writer, pending, is_terminal: false })
     }
 
-    /// Replaces the input at `path`, keeping its permissions and any symbolic link to it. Call this
+    /// Replaces the input at `path`, keeping its permissions and any link to it. Call this
     /// before reading the file: `finish` refuses if it has changed since, and syncs before the rename.
     pub fn in_place(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
@@ -148,12 +148,15 @@ fn open(path: &Path) -> io::Result<(File, Option<Pending>)> {
 }
 
 impl Pending {
-    fn commit(self) -> io::Result<()> {
+    fn commit(mut self) -> io::Result<()> {
         if let Some(before) = &self.replaces {
             self.file.sync_all()?;
             let now = fs::metadata(&self.destination)?;
             if now.len() != before.len() || now.modified().ok() != before.modified().ok() {
                 return Err(io::Error::other("it changed while likeso was working, and is left as it is"));
+            }
+            if let Some(identity) = linked::identity(&now) {
+                return linked::overwrite(&self.destination, identity, &mut self.file);
             }
         }
         drop(self.file);

@@ -106,6 +106,22 @@ fn also_skips_ignored_and_binary_files() {
 }
 
 #[test]
+#[cfg(unix)]
+fn in_place_keeps_hard_links_and_edits_their_file_once() {
+    let sandbox = pair("a = 1\nb = 2\nc = 3\n", "a = 11\nb = 12\nc = 3\n");
+    sandbox.write("other.txt", "d = 4\n");
+    for (name, link) in [("new.txt", "new link.txt"), ("other.txt", "other link.txt")] {
+        fs::hard_link(sandbox.path(name), sandbox.path(link)).unwrap();
+    }
+    sandbox.run(&edit(&["--also", ".", "--in-place", "--save", "rule.json"])).ok();
+    assert_eq!(sandbox.read("new link.txt"), "a = 11\nb = 12\nc = 13\n");
+    assert_eq!(sandbox.read("other link.txt"), "d = 14\n");
+    sandbox.run(&["apply", "rule.json", "other.txt", "other link.txt", "--in-place"]).ok();
+    assert_eq!(["other.txt", "other link.txt"].map(|name| sandbox.read(name)), ["d = 24\n"; 2]);
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 6);
+}
+
+#[test]
 fn a_no_spares_the_places_like_it() {
     let original = "a.size\nb.size\nself.size\nc.size\nself.size\nd.size\n";
     let sandbox = pair(original, original.replacen("size", "length", 1));
