@@ -8,6 +8,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
+from itertools import product
 from random import Random
 
 Record = dict[str, str | None]
@@ -250,20 +251,21 @@ def entries(kind: Callable[[Source], Entry], seed: int) -> Iterator[Entry]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, nargs="+", default=[1])
     parser.add_argument("--access", type=int, metavar="BYTES")
     args = parser.parse_args()
     if args.access:
-        source = Source(args.seed)
+        source = Source(args.seed[0])
         block = "".join(apache_access(source)[0] + "\n" for _ in range(50_000)).encode()
         for _ in range(max(1, round(args.access / len(block)))):
             sys.stdout.buffer.write(block)
         return
     kinds = [syslog, apache_access, apache_iso_dates, apache_error, nginx_access, nginx_error]
-    for index, kind in enumerate([*kinds, log4j, log4j_whole_traces, log4j_exceptions, android]):
-        made = list(entries(kind, args.seed * 100 + index))
+    kinds += [log4j, log4j_whole_traces, log4j_exceptions, android]
+    for seed, (index, kind) in product(args.seed, enumerate(kinds)):
+        made = list(entries(kind, seed * 100 + index))
         text, records = "".join(text + "\n" for text, _ in made), [record for _, record in made if record]
-        print(json.dumps({"id": f"logs/{kind.__name__}/{args.seed}", "text": text, "records": records}))
+        print(json.dumps({"id": f"logs/{kind.__name__}/{seed}", "text": text, "records": records}))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! The learners behind likeso. This crate touches no file, terminal or network.
 
+mod counts;
 pub mod edit;
 mod error;
 pub mod extract;
@@ -7,6 +8,7 @@ pub mod fill;
 pub mod profile;
 pub mod rank;
 mod report;
+mod saved;
 pub mod space;
 pub mod text;
 pub mod trace;

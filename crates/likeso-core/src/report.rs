@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// The most rows that a report lists.
+pub(crate) const MOST_CHECKS: usize = 10;
+
 /// How far a result can be trusted, and where to look first.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Report {

@@ -1,6 +1,7 @@
 //! Edits in English. A place is written as a template, with its variable parts in ‹angle quotes›.
 
 use super::language::{Context, Edge, Edit, Element, Guard, Kind, Piece, Reach, Test};
+use crate::text::number::Decimal;
 use crate::text::{Class, quoted};
 
 impl Edit {
@@ -18,7 +19,7 @@ impl Edit {
         {
             text += &format!(", {condition}");
         }
-        text
+        if self.once { text + ", where that is not done already" } else { text }
     }
 
     fn is_fixed(&self, part: usize) -> bool {
@@ -39,7 +40,7 @@ impl Edit {
             Element::Gap => " ".to_owned(),
             Element::Break => "⏎".to_owned(),
             Element::Run(kind) => variable(&kind_name(kind)),
-            Element::Any(Reach::Line | Reach::Farthest) => variable("text"),
+            Element::Any(Reach::Line | Reach::Farthest | Reach::Quoted) => variable("text"),
             Element::Any(Reach::Balanced) => variable("balanced text"),
             Element::Any(Reach::Nested | Reach::Lines) => variable("lines"),
             Element::Any(Reach::Block) => variable("indented block"),
@@ -59,16 +60,30 @@ impl Edit {
             Piece::Break => "⏎".to_owned(),
             Piece::Indent => "‹indentation›".to_owned(),
             Piece::Counter { start, step, .. } => format!("‹{start}, {}, …›", start.saturating_add(*step)),
-            Piece::Fill { from, to, program } => {
-                let is_whole = *from == 0 && *to == self.parts.len();
-                let source = if is_whole {
-                    "it".to_owned()
-                } else {
-                    (*from..*to).map(|part| self.name(part)).collect()
-                };
-                format!("‹{}›", program.english(&[source]))
+            Piece::Fill { from, to, program } => format!("‹{}›", program.english(&[self.source(*from, *to)])),
+            Piece::Later { from, to, by } => {
+                let way = if by.is_sign_negative() { "earlier" } else { "later" };
+                let (minutes, seconds) =
+                    ((by.abs() / Decimal::from(60)).trunc(), by.abs() % Decimal::from(60));
+                let zero = if seconds < Decimal::TEN { "0" } else { "" };
+                format!("‹{}, {minutes}:{zero}{seconds} {way}›", self.source(*from, *to))
             }
+            Piece::Rejoin { from, to, at, with } => {
+                let with: String = with.iter().map(|piece| self.written(piece)).collect();
+                format!("‹{} with {} for each {}›", self.source(*from, *to), quoted(&with), quoted(at))
+            }
+            Piece::Weave { from, to, list, mark, around: (open, close) } => format!(
+                "‹{} with {open}an item of {}{close} for each {}›",
+                self.source(*from, *to),
+                self.source(list.0, list.1),
+                quoted(mark)
+            ),
         }
+    }
+
+    fn source(&self, from: usize, to: usize) -> String {
+        let is_whole = from == 0 && to == self.parts.len();
+        if is_whole { "it".to_owned() } else { (from..to).map(|part| self.name(part)).collect() }
     }
 }
 
@@ -100,6 +115,10 @@ impl Guard {
             Test::Parent(text) => line("that it is nested in", text),
             Test::Under(text) => format!("it is under {}", quoted(text)),
             Test::Starts(part, text) => format!("{} starts with {}", name(*part), quoted(text)),
+            Test::Among(part, words) => {
+                let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+                format!("{} starts with {}", name(*part), words.join(" or "))
+            }
             Test::Has(part, text) => format!("{} holds {}", name(*part), quoted(text)),
             Test::Ends(part, text) => format!("{} ends with {}", name(*part), quoted(text)),
             Test::Opens(part, class) => format!("{} starts with {}", name(*part), one_of(*class)),
@@ -130,6 +149,8 @@ fn kind_name(kind: &Kind) -> String {
     match kind {
         Kind::Digits => "digits".to_owned(),
         Kind::Number => "number".to_owned(),
+        Kind::Clock => "time".to_owned(),
+        Kind::Sign => "sign".to_owned(),
         Kind::Word => "word".to_owned(),
         Kind::Joined(signs) => format!("words joined by {}", quoted(signs)),
         Kind::Expression => "expression".to_owned(),

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::fill::language::Program;
+use crate::text::number::Decimal;
 use crate::text::{Class, is_default};
+
+const NO_SUCH_PART: &str = "an edit names a part that it does not have";
 
 /// One kind of edit. A place is a stretch of text that is made of the parts, stands between the two
 /// contexts and passes every guard. Places are found from the left, and never overlap.
@@ -23,6 +26,9 @@ pub struct Edit {
     pub only: Vec<Guard>,
     /// What replaces the place.
     pub write: Vec<Piece>,
+    /// Whether a place stays as it is if it has the added text already.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: bool,
 }
 
 /// The text that touches a place on one side.
@@ -78,6 +84,10 @@ pub enum Kind {
     Digits,
     /// Digits with a sign, and with points or commas between them.
     Number,
+    /// Minutes and seconds, with hours or decimals or both.
+    Clock,
+    /// One sign of punctuation.
+    Sign,
     /// Letters, digits and underscores.
     Word,
     /// Words with any of these characters between them.
@@ -100,6 +110,8 @@ pub enum Reach {
     Line,
     /// To the end of the line, and as far as it can.
     Farthest,
+    /// To the next quote like the one before it, unless that has a backslash.
+    Quoted,
     /// Over whole brackets and quotes, which may span lines, to the end of the line or of its bracket.
     Balanced,
     /// Over lines and whole brackets, to the end of its own bracket.
@@ -157,6 +169,8 @@ pub enum Test {
     Under(String),
     /// This part starts with this.
     Starts(usize, String),
+    /// This part starts with one of these words, or is one of these signs.
+    Among(usize, Vec<String>),
     /// This part holds this.
     Has(usize, String),
     /// This part ends with this.
@@ -201,6 +215,39 @@ pub enum Piece {
         /// The program.
         program: Program,
     },
+    /// The [clock](Kind::Clock) that some parts make up, moved.
+    Later {
+        /// The first of the parts.
+        from: usize,
+        /// The part after the last.
+        to: usize,
+        /// The seconds to add.
+        by: Decimal,
+    },
+    /// The list that some parts make up, with other text between its items.
+    Rejoin {
+        /// The first of the parts.
+        from: usize,
+        /// The part after the last.
+        to: usize,
+        /// What stands between the items.
+        at: String,
+        /// What stands there instead.
+        with: Vec<Piece>,
+    },
+    /// The format string that some parts make up, with its arguments in the place of its marks.
+    Weave {
+        /// The first of the parts.
+        from: usize,
+        /// The part after the last.
+        to: usize,
+        /// The same for the arguments, which have commas between them.
+        list: (usize, usize),
+        /// The mark. `%` stands for itself with any letter after it.
+        mark: String,
+        /// What is put before and after each argument.
+        around: (String, String),
+    },
 }
 
 impl Guard {
@@ -208,6 +255,43 @@ impl Guard {
     pub fn test(&self) -> &Test {
         let (Guard::If(test) | Guard::Unless(test)) = self;
         test
+    }
+}
+
+impl Test {
+    /// The part that it asks about, if it is about one.
+    pub(super) fn part(&self) -> Option<usize> {
+        match self {
+            Test::Starts(part, _)
+            | Test::Among(part, _)
+            | Test::Has(part, _)
+            | Test::Ends(part, _)
+            | Test::Opens(part, _)
+            | Test::Closes(part, _)
+            | Test::Shape(part, _)
+            | Test::Length(part, _) => Some(*part),
+            _ => None,
+        }
+    }
+}
+
+impl Piece {
+    /// Why it cannot be written for a place of so many parts, if it cannot.
+    fn fault(&self, parts: usize) -> Option<String> {
+        let lacks = |from: usize, to: usize| (from > to || to > parts).then(|| NO_SUCH_PART.to_owned());
+        match self {
+            Piece::Part(part) => lacks(*part, part.saturating_add(1)),
+            Piece::Fill { from, to, program } => lacks(*from, *to).or_else(|| program.fault(1)),
+            Piece::Later { from, to, .. } => lacks(*from, *to),
+            Piece::Rejoin { from, to, with, .. } => lacks(*from, *to).or_else(|| {
+                with.iter().find_map(|piece| match piece {
+                    Piece::Text(_) | Piece::Part(_) | Piece::Break | Piece::Indent => piece.fault(parts),
+                    _ => Some("only typed and copied text may join a list".to_owned()),
+                })
+            }),
+            Piece::Weave { from, to, list, .. } => lacks(*from, *to).or_else(|| lacks(list.0, list.1)),
+            Piece::Text(_) | Piece::Break | Piece::Indent | Piece::Counter { .. } => None,
+        }
     }
 }
 
@@ -227,27 +311,9 @@ impl Edit {
         if !(1..=MOST_ELEMENTS).contains(&self.elements().count()) {
             return Some(format!("an edit must look for 1 to {MOST_ELEMENTS} elements"));
         }
-        let tests_no_part = self.only.iter().any(|guard| match guard.test() {
-            Test::Starts(part, _)
-            | Test::Has(part, _)
-            | Test::Ends(part, _)
-            | Test::Opens(part, _)
-            | Test::Closes(part, _)
-            | Test::Shape(part, _)
-            | Test::Length(part, _) => *part >= parts,
-            _ => false,
-        });
-        let reads_no_part = self.write.iter().any(|piece| match piece {
-            Piece::Part(part) => *part >= parts,
-            Piece::Fill { from, to, .. } => from > to || *to > parts,
-            _ => false,
-        });
-        if tests_no_part || reads_no_part {
-            return Some("an edit names a part that it does not have".to_owned());
+        if self.only.iter().filter_map(|guard| guard.test().part()).any(|part| part >= parts) {
+            return Some(NO_SUCH_PART.to_owned());
         }
-        self.write.iter().find_map(|piece| match piece {
-            Piece::Fill { program, .. } => program.fault(1),
-            _ => None,
-        })
+        self.write.iter().find_map(|piece| piece.fault(parts))
     }
 }

@@ -35,6 +35,12 @@ pub fn line(text: &str, at: usize) -> &str {
     &text[line_start(text, at)..line_end(text, at)]
 }
 
+/// The lines that hold the range, with the one above and the one below.
+pub fn around<'t>(text: &'t str, range: &std::ops::Range<usize>) -> &'t str {
+    let top = line_start(text, text.floor_char_boundary(line_start(text, range.start).saturating_sub(1)));
+    &text[top..line_end(text, text.floor_char_boundary(line_end(text, range.end) + 2))]
+}
+
 pub fn next_line(text: &str, at: usize) -> usize {
     memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |found| at + found + 1)
 }
@@ -73,16 +79,24 @@ pub fn line_break(text: &str, at: usize) -> &'static str {
 
 /// Where the string that opens here ends, if one does within the line. An apostrophe after a word opens none.
 pub fn skip_quoted(bytes: &[u8], at: usize) -> Option<usize> {
-    let quote = *bytes.get(at).filter(|byte| matches!(byte, b'"' | b'\'' | b'`'))?;
-    if quote == b'\'' && at > 0 && (bytes[at - 1].is_ascii_alphanumeric() || !bytes[at - 1].is_ascii()) {
+    if *bytes.get(at)? == b'\''
+        && at > 0
+        && (bytes[at - 1].is_ascii_alphanumeric() || !bytes[at - 1].is_ascii())
+    {
         return None;
     }
+    Some(closing_quote(bytes, at)? + 1)
+}
+
+/// Where the line next has the quote that is here.
+pub fn closing_quote(bytes: &[u8], at: usize) -> Option<usize> {
+    let quote = *bytes.get(at).filter(|byte| matches!(byte, b'"' | b'\'' | b'`'))?;
     let mut next = at + 1;
     while next < at + SIGHT {
         match *bytes.get(next)? {
             b'\n' => return None,
             b'\\' => next += 2,
-            byte if byte == quote => return Some(next + 1),
+            byte if byte == quote => return Some(next),
             _ => next += 1,
         }
     }
@@ -119,6 +133,19 @@ pub fn is_balanced(text: &str) -> bool {
         }
     }
     true
+}
+
+/// The length of the text up to a bracket that it did not open.
+pub fn unbracketed(text: &str) -> usize {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    while end < bytes.len() && !b")]}".contains(&bytes[end]) {
+        end = skip_quoted(bytes, end).or_else(|| skip_bracket(bytes, end)).unwrap_or(end + 1);
+    }
+    end
+}
+
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
 }
 
 /// Cuts text into line ends, runs of blanks, runs of digits, the humps of words, and single signs.

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::language::Edit;
 use super::run::Replacement;
 use super::run::stream::{Progress, Stream, Tally};
-use crate::{Check, Error, Report, Result};
+use crate::saved::{self, damaged};
+use crate::{Check, Report, Result};
 
 const VERSION: u32 = 1;
 const JOB: &str = "edit";
+pub(super) const CANNOT_WRITE: &str = "the rule cannot make its new text, and leaves it as it is";
 
 /// A place that the user edited.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -41,24 +43,9 @@ impl Rule {
     /// Reads a saved rule.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the text is damaged, is another job's rule, or is from a later release.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the text is damaged, is another job's rule, or is from a later release.
     pub fn from_json(text: &str) -> Result<Rule> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-            job: String,
-        }
-        let damaged = |cause: String| Error::Invalid(format!("the rule is damaged: {cause}"));
-        let Head { version, job } = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
-        if version != VERSION {
-            return Err(Error::Invalid(format!(
-                "the rule has version {version}, and this likeso reads version {VERSION}"
-            )));
-        }
-        if job != JOB {
-            return Err(Error::Invalid(format!("this is a rule for {job}, not for {JOB}")));
-        }
-        let saved: Rule = serde_json::from_str(text).map_err(|error| damaged(error.to_string()))?;
+        let saved: Rule = saved::read(text, JOB, VERSION)?;
         match saved.edits.iter().find_map(Edit::fault) {
             Some(fault) => Err(damaged(fault)),
             None => Ok(Rule::new(saved.edits, saved.examples, saved.confidence)),
@@ -92,8 +79,7 @@ impl Rule {
 
     /// The report on a run. The rule is taken on trust, so only places that it could not handle are in doubt.
     pub fn report(&self, tally: &Tally) -> Report {
-        let why = "the rule cannot make its new text, and leaves it as it is";
-        let check = |row: &u64| Check { row: *row, why: why.to_owned(), candidates: Vec::new() };
+        let check = |row: &u64| Check { row: *row, why: CANNOT_WRITE.to_owned(), candidates: Vec::new() };
         Report {
             rule: self.english.clone(),
             sure: tally.unfilled == 0,

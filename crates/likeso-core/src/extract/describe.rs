@@ -10,6 +10,7 @@ impl Program {
             None => "line".to_owned(),
             Some(Split::At(text)) => format!("part of a line (cut at {})", quoted(text)),
             Some(Split::Before(text)) => format!("part of a line (cut before {})", quoted(text)),
+            Some(Split::Items(symbol)) => format!("item of a list (between {})", quoted(&symbol.to_string())),
         };
         let all = |tests: &Vec<Test>| {
             tests.iter().map(|test| test.english(columns)).collect::<Vec<_>>().join(" and ")
@@ -66,6 +67,9 @@ impl Finder {
             Some(More::Paragraph) => " and on to the next blank line",
             Some(More::Indented) => " and on through the indented lines",
         };
+        if self.unquote {
+            text += ", or what its quotes hold";
+        }
         if let Some(test) = &self.when {
             text = format!("where {}, {text}", test.english(columns));
         }
@@ -86,6 +90,7 @@ impl Move {
             Move::To(mark, nth) => format!("from {}", mark.english(*nth)),
             Move::Past(mark, nth) => format!("after {}", mark.english(*nth)),
             Move::Label(text) => format!("after {}", quoted(text)),
+            Move::Before(text) => format!("from the word before {}", quoted(text)),
             Move::Column(column) => format!("from character {}", u64::from(*column) + 1),
             Move::Under(mark, left, right) => {
                 format!("from the {} at characters {} to {right}", mark.noun(), u64::from(*left) + 1)
@@ -101,6 +106,7 @@ impl Move {
             Move::Past(mark, 1) => format!("to the end of the {}", mark.noun()),
             Move::Past(mark, nth) => format!("to the end of {}", mark.english(*nth)),
             Move::Until(mark) => format!("up to any {}", mark.noun()),
+            Move::Before(text) => format!("up to the word before {}", quoted(text)),
             Move::Label(text) => format!("through {}", quoted(text)),
             Move::Column(column) | Move::Under(_, column, _) => format!("to character {column}"),
             Move::WordsBefore(column) => format!("through the words that start by character {column}"),
@@ -118,6 +124,8 @@ impl Mark {
         match self {
             Mark::Text(text) => return quoted(text),
             Mark::Like(skeleton) => return format!("word shaped like {}", quoted(skeleton)),
+            Mark::Part(skeleton) if skeleton == "@" => "mail address",
+            Mark::Part(skeleton) => return format!("part shaped like {}", quoted(skeleton)),
             Mark::Word => "word",
             Mark::Cell => "cell",
             Mark::Name => "word with a letter",

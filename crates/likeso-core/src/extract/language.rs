@@ -27,6 +27,8 @@ pub enum Split {
     At(String),
     /// Before each copy of this text.
     Before(String),
+    /// At each copy of this symbol outside brackets and quotes, and after a label or a bracket that opens the line.
+    Items(char),
 }
 
 /// How one column gets its value.
@@ -74,6 +76,9 @@ pub struct Finder {
     pub start: Vec<Move>,
     /// The move from there to its end.
     pub end: Move,
+    /// Whether a value that starts with a double quote is what that quote holds instead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unquote: bool,
     /// The following lines that belong to the value too.
     #[serde(skip_serializing_if = "is_default")]
     pub more: Option<More>,
@@ -110,6 +115,8 @@ pub enum Move {
     Past(Mark, i32),
     /// To the start of the next match, or else to the end of the line.
     Until(Mark),
+    /// To the start of the word before this text, such as a number before its unit.
+    Before(String),
     /// Over this text, which must come next.
     Label(String),
     /// To a character column, counted from 0.
@@ -150,6 +157,9 @@ pub enum Mark {
     Key,
     /// A word with this skeleton, in which `w` stands for letters and digits.
     Like(String),
+    /// The same for a part of a word, between any punctuation that the skeleton lacks. `@` alone stands for
+    /// any part that has one.
+    Part(String),
 }
 
 /// A question about a line.

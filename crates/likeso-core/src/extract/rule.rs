@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::language::Program;
 use super::look::{Marks, opening};
 use super::{Audit, Examples, Extracted, Runner};
-use crate::{Error, Report, Result};
+use crate::report::MOST_CHECKS;
+use crate::saved::{self, damaged};
+use crate::{Report, Result};
 
 const VERSION: u32 = 1;
 const JOB: &str = "extract";
 /// A line looks like a record from this likeness of their shapes.
 const ALIKE: f32 = 0.6;
-pub(super) const MOST_CHECKS: usize = 10;
 
 /// A program, with the examples that it was learned from and what it has seen of the text.
 #[derive(Debug, Clone)]
@@ -72,22 +73,9 @@ impl Rule {
     /// Reads a saved rule.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the text is damaged, is another job's rule, or is from a later release.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the text is damaged, is another job's rule, or is from a later release.
     pub fn from_json(text: &str) -> Result<Rule> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-            job: String,
-        }
-        match serde_json::from_str(text).map_err(damaged)? {
-            Head { job, .. } if job != JOB => {
-                Err(Error::Invalid(format!("this is a rule for {job}, not for {JOB}")))
-            }
-            Head { version: VERSION, .. } => Rule::checked(serde_json::from_str(text).map_err(damaged)?),
-            Head { version, .. } => Err(Error::Invalid(format!(
-                "the rule has version {version}, and this likeso reads version {VERSION}"
-            ))),
-        }
+        Rule::checked(saved::read(text, JOB, VERSION)?)
     }
 
     /// The rule as readable JSON, with its examples.
@@ -157,8 +145,4 @@ impl Rule {
         let marks = Marks::of_shape(line);
         seen.all_records || self.marks.iter().any(|known| known.likeness(&marks) >= ALIKE)
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("the rule is damaged: {cause}"))
 }

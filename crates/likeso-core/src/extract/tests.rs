@@ -76,6 +76,86 @@ fn a_column_that_no_example_shows_is_found_by_its_name() {
     assert!(!learned.sure);
 }
 
+/// The table that is learned from one record.
+fn from_one(text: &str, columns: &[&str], record: &[&str]) -> Vec<String> {
+    let examples = Examples { first: 1, ..Examples::new(columns, &[record]) };
+    table(&learned(text, &examples).unwrap().rule, text)
+}
+
+#[test]
+fn a_column_that_no_example_shows_is_found_under_its_label() {
+    let text = "Day  Payee    Paid out  Paid in   Left\nMon  Baker       12.00           88.00\nTue  Pay                  40.00 128.00\n\
+                Wed  Bus          2.50          125.50\n";
+    let found = from_one(text, &["day", "paid_out", "paid_in", "left"], &["Mon", "12.00", "", "88.00"]);
+    assert_eq!(found, ["Mon|12.00||88.00", "Tue||40.00|128.00", "Wed|2.50||125.50"]);
+    let text = "Zeit   Ziel    Gleis  Zug\n05:48  Ulm            RE1\n06:20  Bonn    12     IC9\n07:02  Hof     3      RB4\n";
+    let found = from_one(text, &["time", "to", "platform", "train"], &["05:48", "Ulm", "", "RE1"]);
+    assert_eq!(found[1], "06:20|Bonn|12|IC9");
+}
+
+#[test]
+fn a_column_that_no_example_shows_is_found_by_its_tag() {
+    let text = "<item>\n<id>A1</id>\n</item>\n<item>\n<id>B2</id>\n<note>half price</note>\n</item>\n";
+    assert_eq!(from_one(text, &["id", "note"], &["A1", ""]), ["A1|", "B2|half price"]);
+}
+
+#[test]
+fn quotes_may_be_there_only_where_they_are_needed() {
+    let text = "at=1 msg=started took=3\nat=2 msg=\"disk is full\" took=9\nat=3 msg=done took=4\n";
+    assert_eq!(from_one(text, &["at", "msg"], &["1", "started"]), ["1|started", "2|disk is full", "3|done"]);
+}
+
+#[test]
+fn a_value_may_be_named_by_the_word_after_it() {
+    let text =
+        "Loft with 3 beds and 2 baths\nOld mill, 120 acres, 12 beds, no roof\nThe 2nd hut has 4 beds\n";
+    assert_eq!(from_one(text, &["beds"], &["3"]), ["3", "12", "4"]);
+}
+
+#[test]
+fn a_label_may_have_details_that_vary() {
+    let text =
+        "FN:Ada\nTEL;TYPE=WORK:555-0101\nFN:Bo\nORG:Kite\nTEL;TYPE=CELL:555-0102\nFN:Cy\nTEL:555-0103\n";
+    assert_eq!(
+        from_one(text, &["name", "phone"], &["Ada", "555-0101"]),
+        ["Ada|555-0101", "Bo|555-0102", "Cy|555-0103"]
+    );
+}
+
+#[test]
+fn a_list_is_cut_outside_its_brackets_and_after_its_label() {
+    let parts = |line: &'static str| {
+        Vec::from_iter(language::Split::Items(',').parts(line).into_iter().map(|part| &line[part]))
+    };
+    assert_eq!(parts("New: a (1, 2), \"b, c\", d"), ["New:", "a (1, 2)", "\"b, c\"", "d"]);
+    assert_eq!(parts("[1, May] a=1, b=(2, c"), ["[1, May]", "a=1", "b=(2", "c"]);
+}
+
+#[test]
+fn the_work_tasks_are_learned_within_five_examples() {
+    let work = [
+        include_str!("../../../../corpus/extract/work-1.jsonl"),
+        include_str!("../../../../corpus/extract/work-2.jsonl"),
+    ];
+    let ranking = Weights::default().ranking;
+    for task in work.iter().flat_map(|file| file.lines()).map(|line| Task::from_json(line).unwrap()) {
+        assert!(task.play(&ranking, 5).needed.is_some(), "{}", task.id);
+    }
+}
+
+#[test]
+fn narrower_tasks_keep_the_text_and_some_columns() {
+    let task = layouts()
+        .into_iter()
+        .find(|task| task.answer.columns.len() > 3 && task.narrower().len() == 2)
+        .unwrap();
+    for (narrow, width) in task.narrower().iter().zip([1, 3]) {
+        assert_eq!((&narrow.text, narrow.answer.columns.len()), (&task.text, width));
+        let column = task.answer.columns.iter().position(|name| *name == narrow.answer.columns[0]).unwrap();
+        assert_eq!(narrow.answer.records[0][0], task.answer.records[0][column]);
+    }
+}
+
 #[test]
 fn examples_and_odd_lines_far_down_reach_the_sample() {
     let line =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 use likeso_core::Report;
 use likeso_core::edit::actions::Recording;
-use likeso_core::edit::{self, Options, Replacement, Rule, Weights};
+use likeso_core::edit::{self, Options, Replacement, Rule};
 
 use super::flags::Checking;
 use crate::editing::{self, Document, Results, dialogue};
@@ -75,7 +75,8 @@ pub fn run(args: &Args) -> Result<()> {
     args.protect_inputs(&others)?;
     let in_place = args.in_place.then(|| Output::in_place(&args.file)).transpose()?;
     let document = Document::read(&args.file, args.encoding)?;
-    let mut options = args.options()?;
+    let mut options =
+        Options { weights: super::train::weights(args.weights.as_deref())?, ..Options::default() };
     let mut asker =
         args.interactive.then(|| dialogue::Asker::open(args.reads_standard_input())).transpose()?;
     let plan = match &args.actions {
@@ -151,15 +152,6 @@ impl Args {
             &inputs,
             &[self.output.as_deref(), self.save.as_deref(), self.checking.report.as_deref()],
         )
-    }
-
-    fn options(&self) -> Result<Options> {
-        let mut options = Options::default();
-        if let Some(path) = &self.weights {
-            let weights = Weights::from_json(&files::read_text(path)?);
-            options.weights = weights.map_err(|error| Error::from(error).within(path.display()))?;
-        }
-        Ok(options)
     }
 
     fn plan_from_actions(&self, text: &str, recording: &Recording, options: &Options) -> Result<Plan> {

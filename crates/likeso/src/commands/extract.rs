@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 use likeso_core::Report;
-use likeso_core::extract::{self, Examples, Options, Weights};
+use likeso_core::extract::{self, Examples, Options};
 
 use super::flags::Checking;
 use crate::extracting::{self, Extraction};
@@ -64,7 +64,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     args.check_files()?;
-    let (options, earlier) = (args.options()?, args.earlier()?);
+    let (options, earlier) =
+        (Options { weights: super::train::weights(args.weights.as_deref())? }, args.earlier()?);
     let mut examples = args.examples(earlier.as_ref())?;
     let mut input = Input::open(&args.text)?.with_encoding(args.encoding);
     input.spool()?;
@@ -129,12 +130,6 @@ impl Args {
         files::protect_inputs(&inputs, &[output, report, self.save.as_deref()])?;
         // A corrected rule may be saved over the old one, but nothing else may.
         files::protect_inputs(self.rule.as_deref().as_slice(), &[output, report])
-    }
-
-    fn options(&self) -> Result<Options> {
-        let Some(path) = &self.weights else { return Ok(Options::default()) };
-        let weights = Weights::from_json(&files::read_text(path)?);
-        Ok(Options { weights: weights.map_err(|error| Error::from(error).within(path.display()))? })
     }
 
     fn earlier(&self) -> Result<Option<Examples>> {

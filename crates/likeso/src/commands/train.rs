@@ -1,6 +1,6 @@
 //! `likeso train`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use likeso_core::edit::{self, Editing};
 use likeso_core::fill::training::Task;
@@ -59,6 +59,13 @@ pub fn run(args: &Args) -> Result<()> {
     let tasks = parse(&lines, Task::from_json)?;
     let weights = args.train::<Fill, _, _>(&lines, &tasks, Task::lessons, SURE)?;
     files::write_file(args.output.as_deref(), weights)
+}
+
+/// The weights in the file that `--weights` names, or else those that ship.
+pub(super) fn weights<J: Job>(path: Option<&Path>) -> Result<rank::Weights<J>> {
+    let Some(path) = path else { return Ok(rank::Weights::default()) };
+    rank::Weights::from_json(&files::read_text(path)?)
+        .map_err(|error| Error::from(error).within(path.display()))
 }
 
 fn parse<T>(lines: &[Line], read: impl Fn(&str) -> likeso_core::Result<T>) -> Result<Vec<T>> {

@@ -20,6 +20,7 @@ use self::editor::Editor;
 pub use self::editor::{Action, Position};
 use self::loops::{Loop, Moment, Statement};
 use super::SURE;
+use crate::report::MOST_CHECKS;
 use crate::space::{Space, Union, Weighted};
 use crate::{Check, Error, Report, Result};
 
@@ -29,7 +30,6 @@ pub const LONGEST_LOOP: usize = 64;
 pub const LONGEST_TEXT: usize = 4 << 20;
 /// So many of the likeliest statements vote on each action while a task is finished.
 const VOTERS: usize = 40;
-const MOST_CHECKS: usize = 10;
 
 /// The editor after some actions, with the loops that agree with them.
 pub struct Recording {

@@ -21,7 +21,7 @@ const MOST_FILLED_BYTES: usize = 150;
 const EXAMPLES_FOR_BRANCHES: usize = 4;
 const FILL_FRONTIER: usize = 12;
 const LONGEST_FILLED: usize = 72;
-const SHORT_PLACE: usize = 24;
+pub const SHORT_PLACE: usize = 24;
 const MOST_EXAMPLES: usize = 5;
 
 /// A stretch of a template: pieces that stay, or a slot whose text may have to be computed.
@@ -62,7 +62,7 @@ impl Computer {
             templates.extend(self.by_slots(text, candidate, &[Span::Slot(Vec::new())], may_fill));
         }
         let judged = templates.into_iter().filter_map(|(write, features)| {
-            let edit = Edit { write, ..candidate.edit.clone() };
+            let edit = Edit { write, once: false, ..candidate.edit.clone() };
             judge.judge(edit, candidate.pattern.clone(), candidate.template.plus(&features))
         });
         judged.collect()

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use super::features::{self, F};
 use super::readings::{Choices, Reader, Role};
 use super::seeds::Seed;
-use super::tiles::{self, Tile};
+use super::tiles::{self, Made, Tile};
 use crate::edit::language::{Context, Edit, Element, Piece};
 use crate::edit::lines::{self, has_word, is_word};
-use crate::fill::language::{self as fill, Program, Step, Value};
+use crate::fill::language::{self as fill, Program, Value};
 use crate::rank::Features;
 
 /// An index into each of a draft's choices: the context before, the parts, and the context after.
@@ -23,6 +23,10 @@ pub struct Draft {
     pub parts: Vec<Rc<Choices<Vec<Element>>>>,
     pub after: Choices<Context>,
     pub write: Vec<Piece>,
+    /// Whether it only adds text, which a place might have already.
+    once: bool,
+    /// Whether all that it writes is typed or copied.
+    pub is_plain: bool,
     /// The features of what it writes.
     pub features: Features,
     /// The features of its seed.
@@ -30,13 +34,14 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// The drafts of a seed, one for each way to tile it.
-    pub fn all(reader: &mut Reader, started: &str, (seed, hunks): &Seed) -> Vec<Draft> {
+    /// The drafts of a seed, one for each way to tile it. If it is to be read as a `whole`, there is one
+    /// with no tiles.
+    pub fn all(reader: &mut Reader, started: &str, (seed, hunks): &Seed, whole: bool) -> Vec<Draft> {
         const MOST_PARTS: usize = 60;
         let (text, range) = (reader.text, &seed.old);
         let (old, new) = (&text[range.clone()], &started[seed.new.clone()]);
         let mut drafts = Vec::new();
-        for tiles in tiles::tilings(old, new) {
+        for tiles in if whole { vec![Vec::new()] } else { tiles::tilings(old, new) } {
             let cuts = cuts(old, &tiles);
             if cuts.len() > MOST_PARTS {
                 continue;
@@ -51,8 +56,9 @@ impl Draft {
                 parts.push(reader.part(range.start..range.start, Role::Dropped));
             }
             for cut in cuts.windows(2) {
-                let holding = || tiles.iter().filter(|tile| tile.old.contains(&cut[0]));
+                let holding = || tiles.iter().filter(|tile| tile.reads(cut[0]));
                 let role = match (holding().next(), holding().all(|tile| tile.is_beside)) {
+                    _ if whole => Role::Carried,
                     (None, _) => Role::Dropped,
                     (_, true) => Role::Beside,
                     _ => Role::Carried,
@@ -60,10 +66,18 @@ impl Draft {
                 parts.push(reader.part(range.start + cut[0]..range.start + cut[1], role));
             }
             let write = template(text, range, new, &tiles, &cuts);
+            let once = only_adds(text, range, new, &cuts, &write);
             let splits =
                 [range.start, range.end].iter().filter(|at| lines::is_inside_word(text, **at)).count();
-            let features = of_template(reader, range, &write);
-            let size = Features::default()
+            let mut features = of_template(reader, range, &write);
+            // One way to make text costs the same, however often it is used.
+            tiles
+                .iter()
+                .filter_map(|tile| tile.made.as_ref())
+                .take(1)
+                .for_each(|made| features.extend(&made.1));
+            let size = hunks
+                .clone()
                 .with(F::Span, libm::logf(old.len() as f32))
                 .with(F::Part, parts.len() as f32)
                 .with(
@@ -73,10 +87,20 @@ impl Draft {
                         .filter(|tile| !tile.is_beside && old[tile.old.clone()].trim().contains('\n'))
                         .count() as f32,
                 )
-                .with(F::Hunks, *hunks as f32)
                 .with(F::SplitsWord, splits as f32);
+            let is_plain = tiles.iter().all(|tile| tile.made.is_none());
             let (before, after) = (reader.before(range.start), reader.after(range.end));
-            drafts.push(Draft { range: range.clone(), before, parts, after, write, features, size });
+            drafts.push(Draft {
+                range: range.clone(),
+                before,
+                parts,
+                after,
+                write,
+                once,
+                is_plain,
+                features,
+                size,
+            });
         }
         drafts
     }
@@ -95,6 +119,7 @@ impl Draft {
             after: self.after[usize::from(picks[picks.len() - 1])].0.clone(),
             only: Vec::new(),
             write: self.write.clone(),
+            once: self.once,
         }
     }
 
@@ -153,11 +178,12 @@ fn cuts(old: &str, tiles: &[Tile]) -> Vec<usize> {
     if let Some(line) = old.strip_suffix('\n') {
         cuts.push(line.strip_suffix('\r').unwrap_or(line).len());
     }
-    for Tile { old: range, is_beside, .. } in tiles {
+    for (tile, range) in tiles.iter().flat_map(|tile| tile.sources().map(move |range| (tile, range))) {
         let text = &old[range.clone()];
-        let core = match is_beside {
-            true => text.len() - text.trim_start().len()..text.trim_end().len(),
-            false => tiles::core(text),
+        let core = match tile.made {
+            Some(_) => 0..text.len(),
+            None if tile.is_beside => text.len() - text.trim_start().len()..text.trim_end().len(),
+            None => tiles::core(text),
         };
         cuts.extend([range.start, range.end, range.start + core.start, range.start + core.end]);
     }
@@ -184,29 +210,28 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
             pieces.push(Piece::Indent);
             at += indentation.len();
         } else if let Some(tile) = tile {
-            let [from, to] = [tile.old.start, tile.old.end].map(|end| cuts.partition_point(|cut| *cut < end));
-            match tile.cases {
-                [] if tile.new.len() > tile.old.len() => {
-                    let padded = Value::column(0).then(Step::Pad {
-                        width: tile.new.len() as u16,
-                        with: '0',
-                        after: false,
-                    });
-                    pieces.push(Piece::Fill {
-                        from,
-                        to,
-                        program: Program::of(vec![fill::Piece::Value(padded)]),
-                    });
+            let parts = |range: &Range<usize>| {
+                let index = |end: usize| cuts.partition_point(|cut| *cut < end);
+                (index(range.start), index(range.end))
+            };
+            let (from, to) = parts(&tile.old);
+            match tile.made.clone().map(|(made, _)| made) {
+                None => pieces.extend((from..to).map(Piece::Part)),
+                Some(Made::Steps(steps)) => {
+                    let value = fill::Piece::Value(Value { steps, ..Value::column(0) });
+                    pieces.push(Piece::Fill { from, to, program: Program::of(vec![value]) });
                 }
-                [] => pieces.extend((from..to).map(Piece::Part)),
-                cases => {
-                    let value =
-                        cases.iter().fold(Value::column(0), |value, case| value.then(Step::Case(*case)));
-                    pieces.push(Piece::Fill {
-                        from,
-                        to,
-                        program: Program::of(vec![fill::Piece::Value(value)]),
-                    });
+                Some(Made::Later(by)) => pieces.push(Piece::Later { from, to, by }),
+                Some(Made::Rejoined { at, with, head }) => {
+                    let (mut with, head) = (template(text, range, &with, &[], &[]), parts(&head));
+                    if head.0 < head.1 && with.last() == Some(&Piece::Break) {
+                        with.push(Piece::Indent);
+                    }
+                    with.extend((head.0..head.1).map(Piece::Part));
+                    pieces.push(Piece::Rejoin { from, to, at, with });
+                }
+                Some(Made::Woven { list, mark, around }) => {
+                    pieces.push(Piece::Weave { from, to, list: parts(&list), mark: mark.to_owned(), around });
                 }
             }
             at = tile.new.end;
@@ -223,19 +248,23 @@ fn template(text: &str, range: &Range<usize>, new: &str, tiles: &[Tile], cuts: &
     pieces
 }
 
+/// Whether the template keeps all parts and adds something that can be recognised, which the seed lacks.
+fn only_adds(text: &str, range: &Range<usize>, new: &str, cuts: &[usize], write: &[Piece]) -> bool {
+    let is_telling = |piece: &Piece| matches!(piece, Piece::Text(typed) if typed.trim().len() > 2 || typed.trim().contains(|c| !is_word(c)));
+    let in_text: Vec<usize> = cuts.iter().map(|cut| range.start + cut).collect();
+    let keeps = |part: usize| write.contains(&Piece::Part(part));
+    (new.contains(&text[range.clone()]) || (0..cuts.len() - 1).all(keeps))
+        && write.iter().any(is_telling)
+        && !Edit { write: write.to_vec(), ..Edit::default() }.is_done(text, &in_text, new)
+}
+
 /// Typed words are suspect where they could have been made from the text nearby.
 fn of_template(reader: &Reader, range: &Range<usize>, write: &[Piece]) -> Features {
     let text = reader.text;
-    let top = lines::line_start(
-        text,
-        text.floor_char_boundary(lines::line_start(text, range.start).saturating_sub(1)),
-    );
-    let nearby =
-        &text[top..lines::line_end(text, text.floor_char_boundary(lines::line_end(text, range.end) + 2))];
+    let nearby = lines::around(text, range);
     let old = text[range.clone()].to_lowercase();
     let mut features = Features::default();
     for piece in write {
-        features.flag(F::Recased, matches!(piece, Piece::Fill { .. }));
         let Piece::Text(typed) = piece else { continue };
         features.flag(F::TypedNumber, typed.contains(|c: char| c.is_ascii_digit()));
         let words = || typed.split(|c| !is_word(c)).filter(|word| word.len() > 1 && has_word(word));

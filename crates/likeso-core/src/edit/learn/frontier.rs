@@ -5,22 +5,41 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::computed::Computer;
-use super::features::{D, F};
+use super::features::F;
 use super::guards::guarded;
+use super::outcome::Rivals;
 use super::readings::Reader;
 use super::replay::{Evidence, Place, Status};
-use super::search::{Candidate, Judge, Search, drafts, shortlist};
+use super::search::{Candidate, Judge, Search, drafts, shortlist, whole_drafts};
 use crate::edit::language::Piece;
 use crate::edit::lines;
 use crate::edit::run::extent;
-use crate::rank::{Behaviour, Choice, Features, Model};
+use crate::rank::{Behaviour, Model};
 
-const TRIALS: usize = 2_000;
+/// The steps of the matcher that the first search may take, for each byte that it searches.
+const STEPS_A_BYTE: usize = 1_000;
+/// A text counts as having at least and at most so many bytes.
+const BYTES: (usize, usize) = (1_000, 4_000);
 const LEAST_FILL_COST: f64 = 2.5;
 /// How many outcomes get guards, and how many are ranked in the end.
 const GUARDED: usize = 40;
 const RANKED: usize = 150;
 const PROGRAMS_A_BEHAVIOUR: usize = 3;
+
+/// How hard a search tries. Most work has one kind of edit, and where many are found they are mostly the
+/// shards of one that cannot be learned, so each further kind gets less.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// The steps for each byte.
+    steps: usize,
+    may_fill: bool,
+}
+
+impl Effort {
+    pub fn of_round(round: usize) -> Effort {
+        Effort { steps: STEPS_A_BYTE / (1 + 2 * round), may_fill: round == 0 }
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Frontier {
@@ -30,29 +49,36 @@ pub struct Frontier {
 }
 
 impl Frontier {
-    /// The frontier for the kind of edit that the first difference belongs to. A search that is not thorough
-    /// makes fewer trials, and learns no fill programs.
-    pub fn search(evidence: &Evidence, model: &Model, is_thorough: bool) -> Frontier {
-        let alignment = evidence.alignment;
+    /// The frontier for the kind of edit that the first difference belongs to. The hand-set costs guide
+    /// the search, so that it is the same in training as later.
+    pub fn search(evidence: &Evidence, effort: Effort) -> Frontier {
+        let (alignment, model) = (evidence.alignment, &Model::hand_set(F::TABLE));
         let mut reader = Reader::new(alignment.old, alignment.hunks[0].old.start, model);
         let mut judge = Judge::new(evidence, model);
-        let trials = if is_thorough { TRIALS } else { TRIALS / 4 };
+        let bytes: usize = evidence.spans.iter().map(|span| span.len()).sum();
+        let work = effort.steps * bytes.clamp(BYTES.0, BYTES.1);
         let first = drafts(&mut reader, evidence, 0);
         let mut search = Search::new(&mut judge, false);
-        search.run(&first, trials);
+        search.run(&first, work);
         // A later place may show what the first does not, or lack its accidents.
         if let Some(hunk) = search.best().and_then(|best| next_seed(evidence, best)) {
-            search.run(&drafts(&mut reader, evidence, hunk), trials / 2);
+            search.run(&drafts(&mut reader, evidence, hunk), work / 2);
         }
         let best = search.best().cloned();
         let mut found = search.found;
         if best.as_ref().is_none_or(may_be_computed) {
-            let may_fill = is_thorough && best.as_ref().is_none_or(|best| may_be_filled(alignment.old, best));
-            let mut search = Search::new(&mut judge, true);
-            search.run(&first, trials / 2);
-            let places = search.found;
+            let may_fill =
+                effort.may_fill && best.as_ref().is_none_or(|best| may_be_filled(alignment.old, best));
+            let plain: Vec<_> = first.iter().filter(|draft| draft.is_plain).cloned().collect();
+            let wholes = if may_fill { whole_drafts(&mut reader, evidence) } else { Vec::new() };
+            let mut places = Vec::new();
+            for (drafts, work, most) in [(plain, work / 3, 12), (wholes, work / 8, 2)] {
+                let mut search = Search::new(&mut judge, true);
+                search.run(&drafts, work);
+                places.extend(shortlist(search.found, most, 1, |candidate| judge.promise(candidate)));
+            }
             let mut computer = Computer::default();
-            for candidate in shortlist(places, 12, 1, |candidate| judge.promise(candidate)) {
+            for candidate in shortlist(places, 14, 1, |candidate| judge.promise(candidate)) {
                 // A fill program only adds to the cost, so it is not sought for places that cannot win.
                 let to_beat = found.iter().map(|known| judge.promise(known)).fold(f64::MIN, f64::max);
                 let may_win = judge.promise(&candidate) - LEAST_FILL_COST > to_beat;
@@ -63,13 +89,14 @@ impl Frontier {
         for candidate in &promising {
             found.extend(guarded(&mut judge, candidate));
         }
-        Frontier::of(
-            alignment.old,
-            shortlist(found, RANKED, PROGRAMS_A_BEHAVIOUR, |candidate| candidate.score),
-        )
+        let ranked = shortlist(found, RANKED, PROGRAMS_A_BEHAVIOUR, |candidate| candidate.score);
+        let rivals = Rivals::new(
+            promising.iter().chain(ranked.iter().take(GUARDED)).map(|candidate| &*candidate.outcome),
+        );
+        Frontier::of(alignment.old, ranked, &rivals)
     }
 
-    fn of(text: &str, candidates: Vec<Candidate>) -> Frontier {
+    fn of(text: &str, candidates: Vec<Candidate>, rivals: &Rivals) -> Frontier {
         let (mut frontier, mut keys) = (Frontier::default(), Vec::new());
         for candidate in candidates {
             let replay = &candidate.outcome.replay;
@@ -79,7 +106,8 @@ impl Frontier {
             if index == keys.len() {
                 keys.push(key);
                 frontier.groups.push(Vec::new());
-                frontier.behaviours.push(Behaviour::default());
+                let shared = rivals.features(text, &candidate.outcome);
+                frontier.behaviours.push(Behaviour { shared, programs: Vec::new() });
             }
             let (group, programs) = (&mut frontier.groups[index], &mut frontier.behaviours[index].programs);
             if programs.len() < PROGRAMS_A_BEHAVIOUR {
@@ -89,31 +117,6 @@ impl Frontier {
             group.insert(if is_tighter { 0 } else { group.len() }, candidate);
         }
         frontier
-    }
-
-    /// The features for the model of doubt, if the ranking made this choice.
-    pub fn doubt(&self, choice: &Choice) -> Features {
-        let best = &self.groups[choice.best()][0];
-        let own = best.features();
-        let odd = [
-            F::IntoComment,
-            F::IntoQuotes,
-            F::CutsName,
-            F::CutsNameAfter,
-            F::Unbalances,
-            F::LongPart,
-            F::AlreadyDone,
-        ];
-        Features::of(D::Bias)
-            .with(D::Probability, choice.probabilities[choice.best()] as f32)
-            .with(D::Entropy, choice.entropy() as f32)
-            .with(D::Shown, own.get(F::Repeats))
-            .with(D::Unexplained, own.get(F::Unexplained))
-            .with(D::Spared, own.get(F::Spared))
-            .with(D::Odd, odd.iter().map(|feature| own.get(*feature)).sum())
-            .with(D::Guards, own.get(F::Guard))
-            .with(D::Computed, own.get(F::FillDoubt) + own.get(F::CounterFromOne))
-            .with(D::Failing, own.get(F::Failing))
     }
 }
 

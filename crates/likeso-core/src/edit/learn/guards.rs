@@ -1,16 +1,19 @@
 //! Finds the tests that all shown places pass and that look-alikes fail.
 
+use std::collections::BTreeSet;
+
 use super::features::{F, is_digits};
 use super::replay::{Place, Status};
 use super::search::{Candidate, Judge};
 use crate::edit::language::{Guard, Test};
-use crate::edit::lines::{self, has_word, is_word, offsets, tokens};
+use crate::edit::lines::{self, has_word, offsets, tokens};
 use crate::edit::run::extent;
-use crate::edit::run::guard::{Setting, above, below, column, parent};
+use crate::edit::run::guard::{Setting, above, below, column, first_word, parent};
 use crate::rank::Features;
 use crate::text::{Class, shape};
 
 const MOST_GUARDS: usize = 3;
+const MOST_WORDS: usize = 8;
 /// How many sets of guards are tried for one edit.
 const MOST_SETS: usize = 8;
 /// Spared and open places each get the bits of one mask.
@@ -31,16 +34,15 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
     let (text, replay, model) = (judge.evidence.alignment.old, &candidate.outcome.replay, judge.model);
     let places = |status| replay.with(status).take(MOST_PLACES).collect::<Vec<&Place>>();
     let (shown, spared, open) = (places(Status::Shown), places(Status::Spared), places(Status::Open));
-    let mut guards =
-        vec![Guard::Unless(Test::Commented), Guard::Unless(Test::Quoted), Guard::If(Test::StandsFree)];
+    let mut guards = vec![Guard::Unless(Test::Commented), Guard::Unless(Test::Quoted)];
+    // Only a word can be the end of a longer name.
+    guards
+        .extend(text[shown[0].cuts[0]..].starts_with(lines::is_word).then_some(Guard::If(Test::StandsFree)));
     if !spared.is_empty() {
         guards.extend(facts(text, shown[0]).into_iter().map(Guard::If));
         guards.extend(spared.iter().take(4).flat_map(|place| facts(text, place)).map(Guard::Unless));
-    } else {
-        let oddest = open.iter().filter(|place| is_done(text, place)).take(1);
-        let touches = |test: &Test| matches!(test, Test::Follows(_) | Test::Precedes(_));
-        guards.extend(oddest.flat_map(|place| facts(text, place)).filter(touches).map(Guard::Unless));
     }
+    guards.extend(word_sets(text, &shown, &open).map(Guard::If));
     guards.retain(|guard| shown.iter().all(|place| guard.holds(text, &place.cuts)));
     let mask = |guard: &Guard, places: &[&Place]| {
         places.iter().rev().fold(0, |mask, place| mask << 1 | u64::from(!guard.holds(text, &place.cuts)))
@@ -50,10 +52,11 @@ pub fn guarded(judge: &mut Judge, candidate: &Candidate) -> Vec<Candidate> {
         let ruled_out = mask(&guard, &spared);
         if ruled_out != 0 || spared.is_empty() {
             let (mut features, open) = (features(&guard), mask(&guard, &open));
+            features.flag(F::GuardUnasked, spared.is_empty());
+            // A guard that rules out one look-alike and nothing else may only remember it.
             features.flag(
-                F::GuardDone,
-                spared.first().is_none_or(|place| is_done(text, place))
-                    && matches!(guard, Guard::Unless(Test::Follows(_) | Test::Precedes(_))),
+                F::GuardNarrow,
+                ruled_out.count_ones() == 1 && open == 0 && features.get(F::GuardDeniesWord) > 0.0,
             );
             singles.push(Sieve { features, spared: ruled_out, open, guards: vec![guard] });
         }
@@ -108,12 +111,16 @@ fn same_widths(text: &str, shown: &[&Place]) -> Option<Sieve> {
     (guards.len() > 1).then(|| Sieve { guards, features: Features::of(F::GuardWidths), ..Sieve::default() })
 }
 
-/// Whether the new text only wraps the old, in what already stands around it.
-pub fn is_done(text: &str, place: &Place) -> bool {
-    let range = extent(&place.cuts);
-    let wrapping = place.text.as_deref().and_then(|new| new.split_once(&text[range.clone()]));
-    wrapping.is_some_and(|(open, close)| {
-        text[..range.start].ends_with(open) && text[range.end..].starts_with(close)
+/// For each part that starts with one of a few words at the shown places and at several others, that set.
+fn word_sets<'a>(text: &'a str, shown: &'a [&Place], open: &'a [&Place]) -> impl Iterator<Item = Test> + 'a {
+    (0..shown[0].cuts.len() - 1).filter_map(move |part| {
+        let first = |place: &&Place| first_word(&text[place.cuts[part]..place.cuts[part + 1]]);
+        let words: BTreeSet<&str> = shown.iter().map(first).collect();
+        let again = open.iter().map(first).filter(|word| words.contains(word)).count();
+        let is_set = (2..=MOST_WORDS).contains(&words.len())
+            && again >= words.len()
+            && words.iter().all(|word| !word.trim().is_empty());
+        is_set.then(|| Test::Among(part, words.into_iter().map(str::to_owned).collect()))
     })
 }
 
@@ -206,6 +213,7 @@ fn features(guard: &Guard) -> Features {
         Test::Above(text) | Test::Below(text) => (F::GuardNeighbour, &text[..]),
         Test::Parent(_) | Test::Under(_) => (F::GuardHeading, ""),
         Test::Starts(_, text) | Test::Ends(_, text) => (F::GuardPartEdge, &text[..]),
+        Test::Among(..) => (F::GuardAmong, ""),
         Test::Has(_, text) => (F::GuardPartHas, &text[..]),
         Test::Opens(_, Class::Digit) | Test::Closes(_, Class::Digit) => (F::GuardClass, ""),
         Test::Opens(..) | Test::Closes(..) => (F::GuardCase, ""),
@@ -224,6 +232,6 @@ fn features(guard: &Guard) -> Features {
                 denies && matches!(kind, F::GuardShape | F::GuardLength | F::GuardIndent | F::GuardColumn),
             ),
         )
-        .with(F::GuardWord, text.split(|c| !is_word(c)).filter(|word| !word.is_empty()).count() as f32)
+        .with(F::GuardWord, lines::words(text).count() as f32)
         .with(F::ContextLength, tokens(text).len() as f32)
 }

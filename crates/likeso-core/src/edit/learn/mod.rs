@@ -3,34 +3,42 @@
 
 mod align;
 mod computed;
+mod contexts;
+mod doubt;
 mod draft;
 mod features;
 mod frontier;
 mod guards;
 mod kinds;
+mod lists;
+mod looks;
+mod made;
+mod oddities;
+mod outcome;
 mod readings;
 mod replay;
 mod search;
 mod seeds;
 mod tiles;
 pub mod training;
+mod wildcards;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use self::align::Alignment;
-use self::kinds::{Kind, Worry};
+use self::kinds::Kind;
 use self::replay::Status;
+use super::Rule;
 use super::run::{Replacement, extent, replace};
-use super::{Rule, lines};
 use crate::rank::{self, Job, Spec};
-use crate::{Check, Error, Report, Result};
+use crate::report::MOST_CHECKS;
+use crate::{Error, Report, Result};
 
 /// The most lines in which the started text may differ from the original.
 pub const MOST_CHANGED_LINES: usize = 10_000;
 /// The confidence from which a result is `sure`.
-pub const SURE: f64 = 0.85;
-const MOST_CHECKS: usize = 10;
+pub const SURE: f64 = 0.9;
 
 /// The edit job, as the ranking knows it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -139,7 +147,7 @@ pub fn learn(original: &str, started: &str, options: &Options) -> Result<Learned
         kinds.iter().flat_map(|kind| kind.replay.with(Status::Open)).filter(|place| place.text.is_none());
     let unfilled = failing.count() as u64;
     let sure = confidence >= SURE && unfilled == 0;
-    let check = if sure { Vec::new() } else { checks(&alignment, &kinds, &mut changes, &numbering) };
+    let check = if sure { Vec::new() } else { doubt::checks(&alignment, &kinds, &mut changes, &numbering) };
     let examples = kinds.iter().flat_map(|kind| kind.examples.clone()).collect();
     let rule = Rule::new(kinds.into_iter().map(|kind| kind.edit).collect(), examples, confidence);
     let report = Report { rule: rule.english().to_owned(), sure, confidence, check, unfilled };
@@ -244,51 +252,4 @@ fn stray_note(alignment: &Alignment, mut strays: Vec<usize>, numbering: &Numberi
             if lines.len() > MOST_CHECKS { " and more" } else { "" },
         )),
     }
-}
-
-/// Marks the changes that are in doubt, and lists the lines most worth a look.
-fn checks(
-    alignment: &Alignment,
-    kinds: &[Kind],
-    changes: &mut [Change],
-    numbering: &Numbering,
-) -> Vec<Check> {
-    let started = alignment.new;
-    let all = kinds.iter().flat_map(|kind| &kind.worries);
-    let mut worries: Vec<(Range<usize>, &Worry)> =
-        all.filter_map(|worry| Some((alignment.forward(&worry.range)?, worry))).collect();
-    worries.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
-    let becomes = |at: usize, replacement: Option<&Replacement>| {
-        let range = replacement.map_or(at..at, |replacement| replacement.range.clone());
-        let (start, end) = (lines::line_start(started, range.start), lines::line_end(started, range.end));
-        let new = replacement.map_or("", |replacement| &replacement.text);
-        [&started[start..range.start], new, &started[range.end..end]].concat().trim().to_owned()
-    };
-    let mut check: Vec<Check> = Vec::new();
-    for (range, worry) in worries {
-        let next = changes.partition_point(|change| change.replacement.range.start < range.start);
-        let mut change = changes.get_mut(next).filter(|change| change.replacement.range.end <= range.end);
-        if let Some(change) = &mut change {
-            change.doubt.get_or_insert_with(|| worry.why.to_owned());
-        }
-        let row = numbering.line(range.start);
-        if check.len() < MOST_CHECKS && check.iter().all(|known| known.row != row) {
-            let rival = worry.rival.as_ref().and_then(|rival| {
-                Some(Replacement { range: alignment.forward(&rival.range)?, text: rival.text.clone() })
-            });
-            let ours = change.map(|change| &change.replacement);
-            let mut candidates = vec![becomes(range.start, ours), becomes(range.start, rival.as_ref())];
-            candidates.dedup();
-            check.push(Check { row, why: worry.why.to_owned(), candidates });
-        }
-    }
-    if let (true, Some(first)) = (check.is_empty(), changes.first()) {
-        let candidates = vec![becomes(0, Some(&first.replacement))];
-        check.push(Check {
-            row: first.line,
-            why: "it is the first place that was not shown".to_owned(),
-            candidates,
-        });
-    }
-    check
 }

@@ -1,4 +1,4 @@
-//! The ways to generalise one part of a place, and the text on either side of it.
+//! The ways to generalise one part of a place.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -6,19 +6,18 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::features::F;
-use crate::edit::language::{Context, Edge, Element, Kind, Reach};
+use crate::edit::language::{Element, Kind};
 use crate::edit::lines::{self, has_word, is_word, offsets, tokens};
 use crate::edit::run::matcher::is_run;
 use crate::rank::{Features, Model};
 
 const MOST_READINGS: usize = 64;
-const CONTEXT_TOKENS: usize = 7;
 /// How much of the text around the first difference tells common words from rare ones.
 const NEIGHBOURHOOD: usize = 20_000;
 
 /// Options with their features, the likeliest first.
 pub type Choices<T> = Vec<(T, Features)>;
-type Reading = (Vec<Element>, Features);
+pub type Reading = (Vec<Element>, Features);
 
 /// What the edit does with a part.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +49,7 @@ impl<'a> Reader<'a> {
         self.around.matches(wanted).take(6).count()
     }
 
-    fn best_first<T: PartialEq>(&self, choices: Choices<T>) -> Choices<T> {
+    pub fn best_first<T: PartialEq>(&self, choices: Choices<T>) -> Choices<T> {
         let mut scored: Vec<_> =
             choices.into_iter().map(|choice| (self.model.score(&choice.1), choice)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -80,7 +79,14 @@ impl<'a> Reader<'a> {
         }
         let fixed = self.fixed(text, role, opens_line);
         let mut readings = vec![(loosened(&fixed.0), fixed.1.clone().with(F::LooseBlanks, 1.0)), fixed];
+        if role == Role::Dropped && !opens_line && text.ends_with('\n') {
+            // Lines that are joined lose their indentation, though this one has none.
+            let (elements, features) = readings[1].clone();
+            readings.push(([elements, vec![Element::Spaces]].concat(), features.with(F::LooseBlanks, 1.0)));
+        }
         if !has_word(text) && text.trim().len() < 2 {
+            let is_sign = role != Role::Dropped && is_run(&Kind::Sign, text);
+            readings.extend(is_sign.then(|| (vec![Element::Run(Kind::Sign)], Features::of(F::Sign))));
             return readings;
         }
         let varies = match role {
@@ -89,7 +95,7 @@ impl<'a> Reader<'a> {
             Role::Carried => F::CarriedVaries,
         };
         let mut free = self.affixed(&range, role, opens_line);
-        free.extend(self.structured(text, role, opens_line));
+        free.extend(self.structured(&range, role, opens_line));
         for (elements, features) in free {
             let features = features
                 .with(varies, 1.0)
@@ -103,7 +109,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The text as it is, but for its indentation and the kind of its line ends.
-    fn fixed(&self, text: &str, role: Role, mut opens_line: bool) -> Reading {
+    pub fn fixed(&self, text: &str, role: Role, mut opens_line: bool) -> Reading {
         let (mut elements, mut features) = (Vec::new(), Features::default());
         for token in tokens(text) {
             match (token, elements.last_mut()) {
@@ -120,7 +126,7 @@ impl<'a> Reader<'a> {
             Role::Beside => F::BesideWord,
             Role::Carried => F::CarriedWord,
         };
-        let words = || text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+        let words = || lines::words(text);
         features.add(word, words().count().min(4) as f32);
         features.flag(F::FixedNumber, words().any(|word| word.starts_with(|c: char| c.is_ascii_digit())));
         features.flag(F::FixedOnce, text.lines().any(|line| has_word(line) && self.count(line.trim()) < 2));
@@ -155,7 +161,6 @@ impl<'a> Reader<'a> {
         if let (Some(first), Some(last)) = (text.find('\n'), text.trim_end().rfind('\n')) {
             heads.extend([lines::line_end(text, 0), first + 1]);
             tails.extend([last + 1, lines::line_end(text, lines::line_start(text, last))]);
-
             heads.sort_unstable();
             heads.dedup();
         }
@@ -190,166 +195,6 @@ impl<'a> Reader<'a> {
         }
         readings
     }
-
-    /// Each single element that could stand for this stretch.
-    fn wildcards(&self, range: Range<usize>) -> Choices<Element> {
-        let text = &self.text[range.clone()];
-        let mut reaches = Vec::new();
-        let is_balanced = lines::is_balanced(text);
-        let breaks_inside = |(at, _): (usize, &str)| !lines::is_balanced(&text[..at]);
-        let is_one_line = text.match_indices('\n').take(8).all(breaks_inside);
-        reaches.extend((is_balanced && is_one_line).then_some((Reach::Balanced, F::Balanced)));
-        if text.contains('\n') {
-            reaches.extend(is_balanced.then_some((Reach::Nested, F::Nested)));
-            reaches.push((Reach::Lines, F::Lines));
-            reaches.extend(lines::is_line_end(self.text, range.end).then_some((Reach::Block, F::Block)));
-        } else {
-            reaches.extend([(Reach::Line, F::Line), (Reach::Farthest, F::Farthest)]);
-            if lines::is_line_start(self.text, range.start) || lines::is_content_start(self.text, range.start)
-            {
-                reaches.push((Reach::Lines, F::Lines));
-            }
-        }
-        let mut signs: Vec<char> = text.chars().filter(|c| !is_word(*c) && !c.is_whitespace()).collect();
-        signs.sort_unstable();
-        signs.dedup();
-        let beside = [
-            self.text[..range.start].trim_end_matches(' ').chars().next_back(),
-            self.text[range.end..].trim_start_matches(' ').chars().next(),
-        ];
-        let mut fences: Vec<char> =
-            beside.into_iter().flatten().filter(|c| *c == '\t' || c.is_ascii_punctuation()).collect();
-        fences.dedup();
-        let mut kinds = vec![
-            (Kind::Digits, F::Digits),
-            (Kind::Number, F::Number),
-            (Kind::Word, F::Word),
-            (Kind::Expression, F::Expression),
-            (Kind::Solid, F::Solid),
-            (Kind::Link, F::Link),
-            (
-                Kind::Joined(if signs.is_empty() { "-".to_owned() } else { String::from_iter(signs) }),
-                F::Joined,
-            ),
-        ];
-        kinds.extend((!fences.is_empty()).then(|| (Kind::Except(String::from_iter(fences)), F::Except)));
-        let runs = kinds
-            .into_iter()
-            .filter(|(kind, _)| is_run(kind, text))
-            .map(|(kind, feature)| (Element::Run(kind), feature));
-        let all = runs.chain(reaches.into_iter().map(|(reach, feature)| (Element::Any(reach), feature)));
-        let is_number = is_run(&Kind::Number, text);
-        let is_address = self.text[..range.start].ends_with("://") || text.contains(['/', '@']);
-        let with_features = |(element, feature): (Element, F)| {
-            let features = Features::of(feature)
-                .with(F::TextForNumber, f32::from(is_number && !matches!(feature, F::Digits | F::Number)))
-                .with(F::LinkForAddress, f32::from(is_address && feature == F::Link));
-            (element, features)
-        };
-        all.map(with_features).collect()
-    }
-
-    /// Readings with several wildcards: for the numbers, the words, what brackets hold, or the fields.
-    fn structured(&self, text: &str, role: Role, opens_line: bool) -> Vec<Reading> {
-        let with_holes = |holes: Vec<(Range<usize>, Element)>, feature: F| {
-            let (mut elements, mut features, mut at) = (Vec::new(), Features::of(feature), 0);
-            for (hole, element) in
-                holes.iter().cloned().map(|(hole, e)| (hole, Some(e))).chain([(text.len()..text.len(), None)])
-            {
-                let fixed = self.fixed(&text[at..hole.start], role, opens_line && at == 0);
-                elements.extend(fixed.0.into_iter().chain(element));
-                features.extend(&fixed.1);
-                at = hole.end;
-            }
-            (!holes.is_empty()).then(|| (elements, features.with(F::Part, 2.0 * holes.len() as f32)))
-        };
-        let runs = |keeps: &dyn Fn(char) -> bool| {
-            let start = |run: &str| run.as_ptr() as usize - text.as_ptr() as usize;
-            let runs = text.split(|c| !keeps(c)).map(str::trim).filter(|run| has_word(run));
-            runs.map(|run| start(run)..start(run) + run.len()).collect::<Vec<_>>()
-        };
-        let all = |ranges: &[Range<usize>], element: Element| {
-            ranges.iter().map(|range| (range.clone(), element.clone())).collect()
-        };
-        let word = |range: &Range<usize>| {
-            let kind = if is_run(&Kind::Digits, &text[range.clone()]) { Kind::Digits } else { Kind::Word };
-            (range.clone(), Element::Run(kind))
-        };
-        let words = runs(&is_word);
-        let rare = words.iter().filter(|range| {
-            self.count(&text[(*range).clone()]) < 3 || is_run(&Kind::Digits, &text[(*range).clone()])
-        });
-        let mut readings = vec![
-            with_holes(all(&runs(&|c| c.is_ascii_digit()), Element::Run(Kind::Digits)), F::Digits),
-            with_holes(rare.map(word).collect(), F::Shaped),
-            with_holes(words.iter().map(word).collect(), F::Shaped),
-            with_holes(all(&insides(text), Element::Any(Reach::Balanced)), F::Hollowed),
-        ];
-        for separator in ",;|\t:= ".chars().filter(|separator| text.contains(*separator)) {
-            let fields = runs(&|c| c != separator && c != '\n');
-            let element =
-                if separator == ' ' { Element::Run(Kind::Solid) } else { Element::Any(Reach::Balanced) };
-            readings.push(with_holes(all(&fields, element.clone()), F::Fields));
-            readings.push(with_holes(all(fields.get(1..).unwrap_or_default(), element), F::Fields));
-        }
-        readings.into_iter().flatten().filter(|(elements, _)| elements.len() <= 80).collect()
-    }
-
-    /// The contexts that end here.
-    pub fn before(&self, at: usize) -> Choices<Context> {
-        let head = &self.text[lines::line_start(self.text, at)..at];
-        let starts = offsets(&tokens(head)).into_iter().rev().take(CONTEXT_TOKENS);
-        let contexts = starts.flat_map(|start| {
-            let far = at - head.len() + start;
-            let edges = [
-                (Edge::Line, F::StartsLine, lines::is_line_start(self.text, far)),
-                (Edge::Content, F::StartsContent, lines::is_content_start(self.text, far)),
-            ];
-            self.contexts(&head[start..], far, &edges)
-        });
-        self.best_first(contexts.collect())
-    }
-
-    /// The contexts that start here.
-    pub fn after(&self, at: usize) -> Choices<Context> {
-        if lines::is_line_start(self.text, at) {
-            return vec![(Context::default(), Features::of(F::EndsLine))];
-        }
-        let tail = &self.text[at..lines::line_end(self.text, at)];
-        let contexts = offsets(&tokens(tail)).into_iter().take(CONTEXT_TOKENS).flat_map(|end| {
-            let edge = if lines::is_line_end(self.text, at + end) && self.text[..at].ends_with([' ', '\t']) {
-                Edge::Line
-            } else {
-                Edge::Content
-            };
-            self.contexts(&tail[..end], at + end, &[(edge, F::EndsLine, tail[end..].trim().is_empty())])
-        });
-        self.best_first(contexts.collect())
-    }
-
-    fn contexts(&self, text: &str, far: usize, line_edges: &[(Edge, F, bool)]) -> Choices<Context> {
-        if text.len() > 1 && self.count(text) < 2 {
-            return Vec::new();
-        }
-        let mut features = Features::default().with(F::ContextLength, tokens(text).len() as f32);
-        features.flag(F::ContextSigns, !text.is_empty());
-        features.flag(F::ContextBlank, !text.is_empty() && text.trim().is_empty());
-        features.flag(F::ContextWord, has_word(text));
-        features.flag(F::FixedNumber, text.contains(|c: char| c.is_ascii_digit()));
-        let context = |edge: Edge| Context { text: text.to_owned(), edge };
-        let mut contexts: Choices<Context> = Vec::new();
-        if lines::is_inside_word(self.text, far) {
-            contexts.push((context(Edge::Anywhere), features.clone().with(F::SplitsWord, 1.0)));
-        } else {
-            contexts.push((context(Edge::Word), features.clone()));
-            contexts.extend(text.is_empty().then(|| (context(Edge::Anywhere), Features::of(F::Anywhere))));
-        }
-        let line_edges = line_edges.iter().filter(|(_, _, holds)| *holds);
-        contexts.extend(
-            line_edges.map(|(edge, feature, _)| (context(*edge), features.clone().with(*feature, 1.0))),
-        );
-        contexts
-    }
 }
 
 /// The same elements with any number of blanks wherever there are some, and around `=` and after a comma.
@@ -379,15 +224,4 @@ fn loosened(elements: &[Element]) -> Vec<Element> {
 /// Whether the text is one sign many times over, as under a heading.
 fn is_rule(text: &str) -> bool {
     text.len() > 2 && text.bytes().all(|byte| byte == text.as_bytes()[0] && byte.is_ascii_punctuation())
-}
-
-/// What the outermost quotes and brackets hold.
-fn insides(text: &str) -> Vec<Range<usize>> {
-    let (bytes, mut at, mut found) = (text.as_bytes(), 0, Vec::new());
-    while at < bytes.len() {
-        let end = lines::skip_quoted(bytes, at).or_else(|| lines::skip_bracket(bytes, at));
-        found.extend(end.map(|end| at + 1..end - 1));
-        at = end.unwrap_or(at + 1);
-    }
-    found
 }

@@ -1,19 +1,22 @@
 //! Holds an edit against what the user did. No alignment is trusted: a place counts as shown if writing
 //! its new text leads from where the two texts agree to where they agree again.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::align::{Alignment, Hunk};
 use crate::edit::language::Edit;
 use crate::edit::lines;
 use crate::edit::run::matcher::Cuts;
-use crate::edit::run::{Scanner, extent};
+use crate::edit::run::{Scanner, extent, unchanged_ends};
 use crate::fill::Evaluator;
 
 /// Up to this size, all of a text is searched for each candidate.
 const SMALL_TEXT: usize = 6_000;
 /// How many places in a row may lie within one difference.
 const LONGEST_CHAIN: usize = 40;
+/// Writing and checking a place takes about so many steps of the matcher.
+const STEPS_A_PLACE: usize = 12;
 
 /// What the user did at a place that an edit finds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,6 +47,8 @@ pub struct Replay {
     pub explained: Vec<Hunk>,
     /// The indices of the alignment's hunks that lie in those.
     pub hunks: Vec<usize>,
+    /// Whether the new text of the places that are left is unknown.
+    is_read_off: bool,
 }
 
 impl Replay {
@@ -53,6 +58,14 @@ impl Replay {
 
     pub fn count(&self, status: Status) -> usize {
         self.with(status).count()
+    }
+
+    /// The stretch of a place that changes, however much around it the edit looks at.
+    pub fn change(&self, text: &str, place: &Place) -> Range<usize> {
+        let range = extent(&place.cuts);
+        let new = place.text.as_deref().filter(|_| !self.is_read_off);
+        let (head, tail) = new.map_or((0, 0), |new| unchanged_ends(&text[range.clone()], new));
+        range.start + head..range.end - tail
     }
 }
 
@@ -66,12 +79,14 @@ pub struct Evidence<'a> {
     pub spans: Vec<Range<usize>>,
     /// How many hunks lie in them.
     pub hunks: usize,
+    /// The work that searching them has taken, in steps of the matcher.
+    pub work: Cell<usize>,
 }
 
 impl<'a> Evidence<'a> {
     pub fn whole(alignment: &'a Alignment<'a>, refused: &'a [Range<usize>]) -> Evidence<'a> {
         let spans = std::iter::once(0..alignment.old.len()).collect();
-        Evidence { alignment, refused, spans, hunks: alignment.hunks.len() }
+        Evidence { alignment, refused, spans, hunks: alignment.hunks.len(), work: Cell::new(0) }
     }
 
     /// Of a large text, only the lines around the first differences, and others that look like them.
@@ -102,7 +117,13 @@ impl<'a> Evidence<'a> {
         });
         let is_seen =
             |hunk: &&Hunk| spans.iter().any(|span| span.start <= hunk.old.start && hunk.old.end <= span.end);
-        Evidence { alignment, refused, hunks: hunks.iter().filter(is_seen).count(), spans }
+        Evidence {
+            alignment,
+            refused,
+            hunks: hunks.iter().filter(is_seen).count(),
+            spans,
+            work: Cell::new(0),
+        }
     }
 
     fn find(&self, edit: &Edit) -> Vec<Place> {
@@ -112,7 +133,12 @@ impl<'a> Evidence<'a> {
             let found = scanner.places(self.alignment.old, start..span.end);
             places.extend(found.map(|cuts| Place { cuts, text: None, status: Status::Open }));
         }
+        self.spend(scanner.work.get() + STEPS_A_PLACE * places.len());
         places
+    }
+
+    pub fn spend(&self, steps: usize) {
+        self.work.set(self.work.get() + steps);
     }
 
     pub fn replay(&self, edit: &Edit) -> Replay {
@@ -200,7 +226,7 @@ impl<'a> Evidence<'a> {
     /// As [`Evidence::replay`] for an edit whose new text is not known: each place gets what the user wrote.
     pub fn read_off(&self, edit: &Edit) -> Replay {
         let Alignment { new, stretches, .. } = self.alignment;
-        let mut replay = Replay { places: self.find(edit), ..Replay::default() };
+        let mut replay = Replay { places: self.find(edit), is_read_off: true, ..Replay::default() };
         let holding = |at: usize| {
             let holds = move |index: &usize| {
                 (stretches[*index].core.start..=stretches[*index].core.end).contains(&at)
@@ -214,7 +240,8 @@ impl<'a> Evidence<'a> {
             if let Some((from, to)) = ends.filter(|(from, to)| from < to) {
                 let written = old.start.wrapping_add_signed(stretches[from].shift)
                     ..old.end.wrapping_add_signed(stretches[to].shift);
-                (place.text, place.status) = (Some(new[written].to_owned()), Status::Shown);
+                (place.text, place.status) = (Some(new[written.clone()].to_owned()), Status::Shown);
+                replay.explained.push(Hunk { old, new: written });
                 replay.hunks.extend(from..to);
                 settled = index + 1;
             } else {

@@ -6,17 +6,22 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::computed::SHORT_PLACE;
 use super::draft::{Draft, Picks};
 use super::features::{self, F};
+use super::outcome::{Looks, Outcome};
 use super::readings::Reader;
 use super::replay::{Evidence, Replay, Status};
 use super::seeds;
-use crate::edit::language::{Edit, Element, Reach};
+use crate::edit::language::{Edge, Edit, Element, Reach};
 use crate::edit::run::{extent, matcher::match_at};
 use crate::rank::{Features, Model};
 
 /// The most that a guard is expected to cost, which the search charges in place of the spared look-alikes.
 const GUARD_COST: f64 = 2.5;
+/// Putting an edit together and scoring it takes about so many steps of the matcher.
+const STEPS_A_TRIAL: usize = 100;
+const STEPS_AN_ELEMENT: usize = 10;
 
 /// An edit, held against the user's work.
 #[derive(Debug, Clone)]
@@ -31,14 +36,6 @@ pub struct Candidate {
     pub score: f64,
 }
 
-/// What the edits that find the same places and write the same there share.
-#[derive(Debug)]
-pub struct Outcome {
-    pub replay: Replay,
-    pub features: Features,
-    key: u64,
-}
-
 impl Candidate {
     pub fn features(&self) -> Features {
         self.pattern.plus(&self.template).plus(&self.leftovers).plus(&self.outcome.features)
@@ -50,11 +47,12 @@ pub struct Judge<'a> {
     pub evidence: &'a Evidence<'a>,
     pub model: &'a Model,
     outcomes: FxHashMap<u64, Arc<Outcome>>,
+    looks: Looks,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(evidence: &'a Evidence<'a>, model: &'a Model) -> Judge<'a> {
-        Judge { evidence, model, outcomes: FxHashMap::default() }
+        Judge { evidence, model, outcomes: FxHashMap::default(), looks: Looks::default() }
     }
 
     /// The candidate, unless the edit explains nothing.
@@ -76,12 +74,10 @@ impl<'a> Judge<'a> {
         let places: Vec<_> =
             replay.places.iter().map(|place| (&place.cuts, &place.text, place.status)).collect();
         let (key, evidence) = (FxBuildHasher.hash_one(places), self.evidence);
-        let outcome = self.outcomes.entry(key).or_insert_with(|| {
-            let features = features::of_trace(evidence, &replay)
-                .plus(&features::of_places(evidence.alignment.old, &replay));
-            Arc::new(Outcome { replay, features, key })
-        });
-        let leftovers = features::of_leftovers(evidence, &edit, &outcome.replay);
+        let new = || Arc::new(Outcome::new(evidence, replay, key, &mut self.looks));
+        let outcome = self.outcomes.entry(key).or_insert_with(new);
+        let leftovers = features::of_leftovers(evidence, &edit, &outcome.replay)
+            .plus(&features::of_frame(&edit, &outcome.features));
         let score = [&leftovers, &pattern, &template, &outcome.features]
             .map(|features| self.model.score(features))
             .iter()
@@ -121,7 +117,22 @@ pub struct Search<'a, 'j> {
 /// The drafts of every seed that starts at this hunk.
 pub fn drafts(reader: &mut Reader, evidence: &Evidence, hunk: usize) -> Vec<Rc<Draft>> {
     let seeds = seeds::starting_at(evidence.alignment, hunk);
-    seeds.iter().flat_map(|seed| Draft::all(reader, evidence.alignment.new, seed)).map(Rc::new).collect()
+    seeds
+        .iter()
+        .flat_map(|seed| Draft::all(reader, evidence.alignment.new, seed, false))
+        .map(Rc::new)
+        .collect()
+}
+
+/// The drafts that take a short seed as one part, as a date or an amount is best found.
+pub fn whole_drafts(reader: &mut Reader, evidence: &Evidence) -> Vec<Rc<Draft>> {
+    let mut seeds = seeds::starting_at(evidence.alignment, 0);
+    seeds.retain(|(seed, _)| seed.old.len() <= SHORT_PLACE);
+    seeds
+        .iter()
+        .flat_map(|seed| Draft::all(reader, evidence.alignment.new, seed, true))
+        .map(Rc::new)
+        .collect()
 }
 
 impl<'a, 'j> Search<'a, 'j> {
@@ -130,20 +141,25 @@ impl<'a, 'j> Search<'a, 'j> {
         Search { judge, places_only, drafts, turns, seen, expanded, open, found }
     }
 
-    /// Adds drafts, and makes about so many more trials.
-    pub fn run(&mut self, drafts: &[Rc<Draft>], trials: usize) {
+    /// Adds drafts, and does about so much more work.
+    pub fn run(&mut self, drafts: &[Rc<Draft>], work: usize) {
         /// Each turn lowers a draft's claim to the next, so that no one draft takes them all.
         const FATIGUE: f64 = 0.8;
-        for draft in drafts {
-            self.drafts.push(draft.clone());
-            self.turns.push(0);
-            let (index, last) = (self.drafts.len() - 1, draft.parts.len() + 1);
-            for picks in draft.starts() {
-                self.visit_with_contexts(index, picks, &[0, last]);
-            }
+        let spent = &self.judge.evidence.work;
+        let (limit, first) = (spent.get() + work, self.drafts.len());
+        self.drafts.extend_from_slice(drafts);
+        self.turns.resize(self.drafts.len(), 0);
+        // Every draft gets its first start before any gets its second, and those that may be several places come last.
+        let mut starts: Vec<(usize, usize, Picks)> = Vec::new();
+        for (index, draft) in (first..).zip(drafts) {
+            starts.extend(draft.starts().into_iter().enumerate().map(|(nth, picks)| (nth, index, picks)));
         }
-        let limit = self.seen.len() + trials;
-        while self.seen.len() < limit {
+        starts.sort_by_key(|(nth, index, _)| (self.drafts[*index].size.get(F::CarriedLines) > 0.0, *nth));
+        for (_, index, picks) in starts.into_iter().take_while(|_| spent.get() + work / 3 < limit) {
+            let last = picks.len() - 1;
+            self.visit_with_contexts(index, picks, &[0, last]);
+        }
+        while spent.get() < limit {
             let claim = |index: &usize| {
                 let state = &self.open[*index].0;
                 state.promise - FATIGUE * self.turns[state.draft] as f64
@@ -152,7 +168,7 @@ impl<'a, 'j> Search<'a, 'j> {
             let (state, outcome) = self.open.swap_remove(best);
             if self.expanded.insert((state.draft, outcome)) {
                 self.turns[state.draft] += 1;
-                self.expand(&state);
+                self.expand(&state, limit);
             }
         }
     }
@@ -161,7 +177,7 @@ impl<'a, 'j> Search<'a, 'j> {
         self.found.iter().min_by(|a, b| self.judge.promise(b).total_cmp(&self.judge.promise(a)))
     }
 
-    fn expand(&mut self, state: &State) {
+    fn expand(&mut self, state: &State, limit: usize) {
         let sizes = self.drafts[state.draft].sizes();
         let last = sizes.len() - 1;
         for (choice, size) in sizes.into_iter().enumerate() {
@@ -170,7 +186,8 @@ impl<'a, 'j> Search<'a, 'j> {
                 .filter(|(part, _)| *part == choice)
                 .map(|(_, side)| *side)
                 .collect();
-            for pick in 0..size {
+            let spent = &self.judge.evidence.work;
+            for pick in (0..size).take_while(|_| spent.get() < limit) {
                 let mut picks = state.picks.clone();
                 picks[choice] = pick as u8;
                 self.visit_with_contexts(state.draft, picks, &sides);
@@ -209,13 +226,20 @@ impl<'a, 'j> Search<'a, 'j> {
         let edit = draft.edit(picks);
         // Many wildcards over lines match nearly anything, and slowly.
         let roams = |element: &&Element| matches!(element, Element::Any(Reach::Lines | Reach::Nested));
-        let opens_freely = edit.elements().next().is_some_and(|first| roams(&first));
+        let is_unheld =
+            edit.before.text.is_empty() && matches!(edit.before.edge, Edge::Word | Edge::Anywhere);
+        let first = edit.elements().next();
+        if is_unheld && matches!(first, Some(Element::Any(_))) {
+            return false;
+        }
+        let opens_freely = first.is_some_and(|first| roams(&first));
         if opens_freely || edit.elements().filter(roams).count() > 2 {
             return true;
         }
-        if match_at(&edit, evidence.alignment.old, draft.range.start)
-            .is_none_or(|cuts| extent(&cuts) != draft.range)
-        {
+        let mut work = STEPS_A_TRIAL + STEPS_AN_ELEMENT * edit.elements().count();
+        let own = match_at(&edit, evidence.alignment.old, draft.range.start, &mut work);
+        evidence.spend(work);
+        if own.is_none_or(|cuts| extent(&cuts) != draft.range) {
             return false;
         }
         let (replay, template) = match self.places_only {

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::align::{Alignment, Hunk};
+use super::features::F;
 use crate::edit::lines::{self, is_line_start, is_word, line_end, line_start, skip_blanks};
+use crate::rank::Features;
 
 /// A place's differences are at most this many lines apart.
 const LINES_APART: usize = 40;
@@ -13,8 +15,8 @@ const MOST_ENDS: usize = 10;
 const COPY_LINES: usize = 4;
 const LONGEST_SEED: usize = 20_000;
 
-/// A stretch of the original with what the user made of it, and the number of hunks in it.
-pub type Seed = (Hunk, usize);
+/// A stretch of the original with what the user made of it, and the features of the hunks in it.
+pub type Seed = (Hunk, Features);
 
 /// The stretches that may be the place whose first difference is hunk `first`.
 pub fn starting_at(alignment: &Alignment, first: usize) -> Vec<Seed> {
@@ -26,9 +28,15 @@ pub fn starting_at(alignment: &Alignment, first: usize) -> Vec<Seed> {
             old: hunks[first].old.start..hunks[last].old.end,
             new: hunks[first].new.start..hunks[last].new.end,
         };
+        let features = of_hunks(alignment, &hunks[first..=last]);
         let mut ranges = widened(old, &tight.old);
         if first == last {
             ranges.extend(slid(old, &tight, right.wide.start..left.wide.end));
+        } else if hunks[last].old.is_empty() || hunks[last].new.is_empty() {
+            // Its last insertion or deletion may slide too, as that of a bracket beside another does.
+            let ends = [right.wide.start, alignment.stretches[last].wide.end + hunks[last].old.len()];
+            let is_near = |end: &usize| *end > tight.old.start && end.abs_diff(tight.old.end) <= 4;
+            ranges.extend(ends.into_iter().filter(is_near).map(|end| tight.old.start..end));
         }
         ranges.extend(with_sources(old, &tight.old, &alignment.new[tight.new.clone()]));
         for range in ranges {
@@ -36,7 +44,7 @@ pub fn starting_at(alignment: &Alignment, first: usize) -> Vec<Seed> {
             let agrees = (left.wide.start..=left.wide.end).contains(&range.start)
                 && (right.wide.start..=right.wide.end).contains(&range.end);
             let is_text = old.get(range.clone()).is_some() && alignment.new.get(new.clone()).is_some();
-            let seed = (Hunk { old: range, new }, last + 1 - first);
+            let seed = (Hunk { old: range, new }, features.clone());
             if agrees && is_text && !seed.0.old.is_empty() && !seeds.contains(&seed) {
                 seeds.push(seed);
             }
@@ -45,6 +53,13 @@ pub fn starting_at(alignment: &Alignment, first: usize) -> Vec<Seed> {
     seeds.extend(leading_lines(old, &hunks[first]));
     seeds.retain(|(seed, _)| seed.old.len().max(seed.new.len()) <= LONGEST_SEED);
     seeds
+}
+
+/// A place may have the same difference at both ends, but more of them are likelier to be several places.
+fn of_hunks(alignment: &Alignment, hunks: &[Hunk]) -> Features {
+    let texts = |hunk: &Hunk| (&alignment.old[hunk.old.clone()], &alignment.new[hunk.new.clone()]);
+    let same = hunks.iter().filter(|hunk| texts(hunk) == texts(&hunks[0])).count();
+    Features::default().with(F::Hunks, hunks.len() as f32).with(F::SameHunks, same.saturating_sub(2) as f32)
 }
 
 /// The hunks that may be the place's last: the next few, those that end a line, and those before a repeat.
@@ -92,7 +107,12 @@ fn widened(text: &str, range: &Range<usize>) -> Vec<Range<usize>> {
         ranges.push(grown(&is_word));
         ranges.push(grown(&|c| is_word(c) || ".-/:".contains(c)));
         ranges.push(grown(&|c| !c.is_whitespace() && !"\"<>(),".contains(c)));
+        ranges.push(grown(&|c| is_word(c) || ".,:".contains(c)));
         ranges.extend([content..end, range.start..end]);
+    } else if !is_line_start(text, range.start) {
+        // A line is joined to the one above.
+        let first = lines::tokens(&text[range.end..end]).first().map_or(0, |token| token.len());
+        ranges.push(range.start..range.end + first);
     }
     if range.is_empty() {
         let before = lines::tokens(&text[content..range.start]).last().map_or(0, |token| token.len());
@@ -163,5 +183,7 @@ fn leading_lines(text: &str, hunk: &Hunk) -> Vec<Seed> {
     let ends = starts
         .enumerate()
         .filter(|(nth, at)| *at < hunk.old.end && (*nth == 0 || opening(*at) == opening(hunk.old.start)));
-    ends.take(4).map(|(_, end)| (Hunk { old: hunk.old.start..end, new: hunk.new.clone() }, 1)).collect()
+    ends.take(4)
+        .map(|(_, end)| (Hunk { old: hunk.old.start..end, new: hunk.new.clone() }, Features::of(F::Hunks)))
+        .collect()
 }

@@ -2,117 +2,79 @@
 
 use std::ops::Range;
 
+use super::{lists, made};
 use crate::edit::lines::{self, has_word, offsets, tokens};
-use crate::text::Case;
+use crate::fill::language::Step;
+use crate::rank::Features;
+use crate::text::number::Decimal;
 
 /// With more pairs of tokens than this, only the ends of a place are compared.
 const MOST_PAIRS: usize = 100_000;
-const RECASINGS: [&[Case]; 10] = [
-    &[Case::Upper],
-    &[Case::Lower],
-    &[Case::Camel],
-    &[Case::Pascal],
-    &[Case::Snake],
-    &[Case::Kebab],
-    &[Case::Snake, Case::Upper],
-    &[Case::Capital],
-    &[Case::Title],
-    &[Case::Sentence],
-];
 
 /// A stretch of the new text that comes from the old. Offsets count from the start of each.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone)]
 pub struct Tile {
     pub old: Range<usize>,
     pub new: Range<usize>,
-    pub cases: &'static [Case],
+    /// How it is made, with the features of that, unless it is a copy.
+    pub made: Option<(Made, Features)>,
     /// Whether both texts start or end with it, so that it only stands beside the change.
     pub is_beside: bool,
 }
 
-/// The ways to tile the new text: with plain copies, and with each change of case that explains some of it.
-/// Each is in the order of the new text.
+/// A way to make a tile's new text, each for one kind of [`Piece`](crate::edit::language::Piece).
+#[derive(Debug, Clone)]
+pub enum Made {
+    Steps(Vec<Step>),
+    Later(Decimal),
+    /// `head` is a stretch of the old text that is copied after `with`.
+    Rejoined {
+        at: String,
+        with: String,
+        head: Range<usize>,
+    },
+    Woven {
+        list: Range<usize>,
+        mark: &'static str,
+        around: (String, String),
+    },
+}
+
+impl Tile {
+    pub fn made(old: Range<usize>, new: Range<usize>, made: Made, features: Features) -> Tile {
+        Tile { old, new, made: Some((made, features)), is_beside: false }
+    }
+
+    /// The stretches of the old text that it reads.
+    pub fn sources(&self) -> impl Iterator<Item = &Range<usize>> {
+        let list = if let Some((Made::Woven { list, .. }, _)) = &self.made { Some(list) } else { None };
+        [&self.old].into_iter().chain(list)
+    }
+
+    pub fn reads(&self, at: usize) -> bool {
+        self.sources().any(|source| source.contains(&at))
+    }
+}
+
+/// The ways to tile the new text: with copies alone, and with each other way to make some of it. Each is in
+/// the order of the new text.
 pub fn tilings(old: &str, new: &str) -> Vec<Vec<Tile>> {
     let (a, b) = (tokens(old), tokens(new));
-    let mut starts = vec![Vec::new()];
-    let is_recased =
-        |token: &&str| !a.contains(token) && a.iter().any(|own| own.to_lowercase() == token.to_lowercase());
-    let rejoins = ["_", "-"].iter().any(|sign| a.contains(sign) != b.contains(sign));
-    if a.len() * b.len() <= MOST_PAIRS / 20 && (rejoins || b.iter().any(is_recased)) {
-        let mut found: Vec<_> = RECASINGS.iter().map(|cases| recased(old, new, &a, &b, cases)).collect();
-        let covered = |tiles: &Vec<Tile>| tiles.iter().map(|tile| tile.new.len()).sum::<usize>();
-        found.sort_by_key(|tiles| (std::cmp::Reverse(covered(tiles)), tiles.len()));
-        let most = covered(&found[0]);
-        starts.extend(found.into_iter().filter(|tiles| most > 0 && covered(tiles) * 2 > most).take(4));
-    }
-    starts.extend(Some(padded(&a, &b)).filter(|tiles| !tiles.is_empty()));
-    starts.into_iter().map(|tiles| with_copies(&a, &b, tiles)).collect()
-}
-
-/// The numbers that have got zeros in front. Such a tile is longer in the new text, and has no cases.
-fn padded(a: &[&str], b: &[&str]) -> Vec<Tile> {
-    let (old_at, new_at) = (offsets(a), offsets(b));
-    let numbers =
-        (0..b.len()).filter(|to| b[*to].starts_with('0') && b[*to].len() < 20 && !a.contains(&b[*to]));
-    let tile = |to: usize| {
-        let from = a.iter().position(|old| {
-            b[to].strip_suffix(old).is_some_and(|zeros| zeros.bytes().all(|digit| digit == b'0'))
-        })?;
-        Some(Tile {
-            old: old_at[from]..old_at[from + 1],
-            new: new_at[to]..new_at[to + 1],
-            cases: &[],
-            is_beside: false,
-        })
-    };
-    numbers.filter_map(tile).collect()
-}
-
-fn recased(old: &str, new: &str, a: &[&str], b: &[&str], cases: &'static [Case]) -> Vec<Tile> {
-    const MOST_TOKENS: usize = 24;
-    let (old_at, new_at) = (offsets(a), offsets(b));
-    let starts = (0..a.len()).filter(|start| has_word(a[*start]));
-    let mut found = Vec::new();
-    for start in starts {
-        for end in (start + 1..=a.len().min(start + MOST_TOKENS)).filter(|end| has_word(a[end - 1])) {
-            let source = old_at[start]..old_at[end];
-            let made = cases.iter().fold(old[source.clone()].to_owned(), |text, case| {
-                let mut out = String::new();
-                case.push(&text, &mut out);
-                out
-            });
-            let is_whole = |at: &usize| new_at.contains(at) && new_at.contains(&(at + made.len()));
-            let drops_signs = old[source.clone()]
-                .contains(|c: char| !lines::is_word(c) && !" -".contains(c) && !made.contains(c));
-            if made.is_empty() || drops_signs || old.contains(&made) {
-                continue;
-            }
-            found.extend(new.match_indices(&made).map(|(at, _)| at).filter(is_whole).map(|at| Tile {
-                old: source.clone(),
-                new: at..at + made.len(),
-                cases,
-                is_beside: false,
-            }));
-        }
-    }
-    // Whole names are better sources than long stretches that happen to change only in one of them.
-    let is_phrase =
-        |tile: &Tile| old[tile.old.clone()].contains(|c: char| !lines::is_word(c) && !" -'".contains(c));
-    found.sort_by_key(|tile| (is_phrase(tile), std::cmp::Reverse(tile.new.len())));
-    let mut tiles: Vec<Tile> = Vec::new();
-    for tile in found {
-        if tiles.iter().all(|other| other.new.end <= tile.new.start || tile.new.end <= other.new.start) {
-            tiles.push(tile);
-        }
-    }
-    tiles
+    let copies = with_copies(&a, &b, Vec::new());
+    let mut others = made::all(old, new, &a, &b);
+    others.extend(lists::rejoined(old, new, &copies));
+    others.extend(
+        [lists::woven(old, new), lists::distributed(old, new)].into_iter().flatten().map(|tile| vec![tile]),
+    );
+    let is_cut = |tile: &Tile| [tile.new.start, tile.new.end].iter().all(|at| offsets(&b).contains(at));
+    others.retain(|tiles| tiles.iter().all(is_cut));
+    [copies].into_iter().chain(others.into_iter().map(|tiles| with_copies(&a, &b, tiles))).collect()
 }
 
 /// Adds the common start and end, and then the longest copies first.
 fn with_copies(a: &[&str], b: &[&str], mut tiles: Vec<Tile>) -> Vec<Tile> {
     let (old_at, new_at) = (offsets(a), offsets(b));
-    let mut used: Vec<bool> =
-        old_at.iter().map(|at| tiles.iter().any(|tile| tile.old.contains(at))).collect();
+    let mut used: Vec<bool> = old_at.iter().map(|at| tiles.iter().any(|tile| tile.reads(*at))).collect();
     let mut done: Vec<bool> =
         new_at.iter().map(|at| tiles.iter().any(|tile| tile.new.contains(at))).collect();
     let shortest = a.len().min(b.len());
@@ -127,7 +89,7 @@ fn with_copies(a: &[&str], b: &[&str], mut tiles: Vec<Tile>) -> Vec<Tile> {
         used[from..from + length].fill(true);
         done[to..to + length].fill(true);
         let (old, new) = (old_at[from]..old_at[from + length], new_at[to]..new_at[to + length]);
-        tiles.extend((length > 0).then_some(Tile { old, new, cases: &[], is_beside: end.is_some() }));
+        tiles.extend((length > 0).then_some(Tile { old, new, made: None, is_beside: end.is_some() }));
     }
     tiles.sort_by_key(|tile| tile.new.start);
     tiles

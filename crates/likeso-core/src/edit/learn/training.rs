@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 
-use super::Weights;
 use super::align::Alignment;
-use super::frontier::Frontier;
+use super::doubt;
+use super::frontier::{Effort, Frontier};
 use super::replay::{Evidence, Status};
 use crate::edit::run::{Replacement, extent, replace};
 use crate::rank::{self, Case, Choice, Features};
@@ -12,6 +12,8 @@ use crate::{Error, Result};
 
 /// A task gives a lesson for each number of shown places up to this.
 const MOST_SHOWN: usize = 3;
+/// How much a lesson counts against the hand-set costs.
+const WEIGHT: f64 = 2.0;
 
 /// A text with all of its places marked.
 #[derive(Debug, Clone, Deserialize)]
@@ -42,7 +44,7 @@ impl rank::Lesson for Lesson {
     }
 
     fn doubt(&self, choice: &Choice) -> Features {
-        self.frontier.doubt(choice)
+        doubt::features(&self.frontier, choice)
     }
 }
 
@@ -76,12 +78,11 @@ impl Task {
     /// A lesson for one shown place, then for two, and so on.
     pub fn lessons(&self) -> Vec<Lesson> {
         let (original, finished) = (self.edited(0), self.edited(usize::MAX));
-        let model = Weights::hand_set().ranking;
         let lesson = |shown: usize| {
             let started = self.edited(shown);
             let alignment =
                 Alignment::new(&original, &started).ok().filter(|found| !found.hunks.is_empty())?;
-            let frontier = Frontier::search(&Evidence::whole(&alignment, &[]), &model, true);
+            let frontier = Frontier::search(&Evidence::whole(&alignment, &[]), Effort::of_round(0));
             let right = frontier.groups.iter().map(|group| {
                 let made =
                     group[0].outcome.replay.places.iter().filter(|place| place.status != Status::Spared);
@@ -90,7 +91,8 @@ impl Task {
                 });
                 replace(&original, &made.collect::<Vec<_>>()) == finished
             });
-            let case = Case { behaviours: frontier.behaviours.clone(), right: right.collect(), weight: 1.0 };
+            let case =
+                Case { behaviours: frontier.behaviours.clone(), right: right.collect(), weight: WEIGHT };
             (!case.right.is_empty()).then_some(Lesson { frontier, case })
         };
         (1..self.places().min(MOST_SHOWN + 1)).filter_map(lesson).collect()

@@ -24,7 +24,7 @@ impl Test {
             Test::StandsFree => !text[..start].ends_with(|c: char| !c.is_whitespace() && !"([{".contains(c)),
             Test::StandsApart => !text[..start].ends_with(|c: char| !c.is_whitespace()),
             Test::LineStarts(wanted) => starts(line(), wanted),
-            Test::LineHas(wanted) => line().contains(wanted),
+            Test::LineHas(wanted) => holds(line(), wanted),
             Test::LineEnds(wanted) => ends(line(), wanted),
             Test::Indent(width) => lines::indentation(text, start).len() == *width,
             Test::Quoted => Setting::at(text, start).quoted,
@@ -38,7 +38,8 @@ impl Test {
                 above(text, start).map(str::trim).find(|line| line.starts_with(mark)) == Some(heading)
             }),
             Test::Starts(index, wanted) => starts(part(index), wanted),
-            Test::Has(index, wanted) => part(index).contains(wanted),
+            Test::Among(index, words) => words.iter().any(|word| word == first_word(part(index))),
+            Test::Has(index, wanted) => holds(part(index), wanted),
             Test::Ends(index, wanted) => ends(part(index), wanted),
             Test::Opens(index, class) => part(index).starts_with(|c| class.has(c)),
             Test::Closes(index, class) => part(index).ends_with(|c| class.has(c)),
@@ -60,6 +61,16 @@ fn starts(text: &str, wanted: &str) -> bool {
 fn ends(text: &str, wanted: &str) -> bool {
     text.strip_suffix(wanted)
         .is_some_and(|rest| !(wanted.starts_with(char::is_lowercase) && rest.ends_with(char::is_alphabetic)))
+}
+
+/// The text's first word, or all of it if it has none.
+pub fn first_word(text: &str) -> &str {
+    lines::words(text).next().unwrap_or(text)
+}
+
+fn holds(text: &str, wanted: &str) -> bool {
+    text.match_indices(wanted)
+        .any(|(at, _)| starts(&text[at..], wanted) && ends(&text[..at + wanted.len()], wanted))
 }
 
 fn opens(line: &str, wanted: &str) -> bool {
@@ -121,6 +132,9 @@ impl Setting {
             }
             at += 1;
         }
+        // A comment's own mark is part of it.
+        let opening = &text[position..text.floor_char_boundary(position + 4)];
+        setting.commented |= position == first && opens_comment(opening, true);
         setting
     }
 }

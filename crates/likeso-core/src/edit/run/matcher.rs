@@ -3,20 +3,24 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::clock;
 use crate::edit::language::{Edge, Edit, Element, Kind, Reach};
 use crate::edit::lines::{self, LONGEST_SPAN, is_blank, is_word, skip_blanks, skip_bracket, skip_quoted};
 
 /// How often one attempt may go on to a next element. Several wildcards in a long line could try for ever.
 const MOST_STEPS: usize = 5_000;
-const FEW_STEPS: usize = 24;
+const FEW_STEPS: usize = 48;
+/// Going over so many bytes takes about as long as a step.
+const BYTES_A_STEP: usize = 4;
 /// The most bytes in a run, or in a wildcard that keeps to its line.
 const LONGEST_RUN: usize = 8_192;
 
 /// Where each part starts, and then where the last one ends.
 pub type Cuts = SmallVec<[usize; 12]>;
 
-/// The cuts of the place that starts at `at`, if one does. Guards are not asked.
-pub fn match_at(edit: &Edit, text: &str, at: usize) -> Option<Cuts> {
+/// The cuts of the place that starts at `at`, if one does. Guards are not asked. `work` grows by the
+/// steps that it took.
+pub fn match_at(edit: &Edit, text: &str, at: usize, work: &mut usize) -> Option<Cuts> {
     let before = &edit.before;
     if !before.text.is_empty() && !text[..at].ends_with(&before.text) {
         return None;
@@ -31,9 +35,18 @@ pub fn match_at(edit: &Edit, text: &str, at: usize) -> Option<Cuts> {
     if !fits {
         return None;
     }
-    let mut attempt =
-        Attempt { edit, text, start: at, cuts: Cuts::new(), steps: 0, tried: FxHashSet::default() };
-    attempt.go(0, 0, at).then_some(attempt.cuts)
+    let mut attempt = Attempt {
+        edit,
+        text,
+        start: at,
+        cuts: Cuts::new(),
+        steps: 0,
+        passed: 0,
+        tried: FxHashSet::default(),
+    };
+    let is_found = attempt.go(0, 0, at);
+    *work += attempt.steps + attempt.passed / BYTES_A_STEP;
+    is_found.then_some(attempt.cuts)
 }
 
 struct Attempt<'a> {
@@ -42,6 +55,8 @@ struct Attempt<'a> {
     start: usize,
     cuts: Cuts,
     steps: usize,
+    /// How many bytes the wildcards have gone over.
+    passed: usize,
     /// The wildcards, each with an end from which it has failed. Only a long attempt notes them.
     tried: FxHashSet<(usize, usize, usize)>,
 }
@@ -68,6 +83,7 @@ impl Attempt<'_> {
             Element::Any(Reach::Farthest) => {
                 return self.longest(part, index, at, lines::line_end(text, at), |_| true);
             }
+            Element::Any(Reach::Quoted) => at.checked_sub(1).and_then(|at| lines::closing_quote(bytes, at)),
             Element::Any(reach) => return self.shortest(part, index, at, *reach),
             Element::Run(kind) => {
                 let may_end = |end: usize| may_end(kind, text, at, end);
@@ -97,7 +113,6 @@ impl Attempt<'_> {
         let after = &self.edit.after;
         let wanted = match next {
             Some(Element::Text(text)) => text.bytes().next().map(|byte| [byte; 4]),
-
             Some(Element::Gap) => Some(*b" \t \t"),
             Some(Element::Break) => Some(*b"\r\n\r\n"),
             None if after.text.is_empty() && matches!(after.edge, Edge::Line | Edge::Content) => {
@@ -118,6 +133,7 @@ impl Attempt<'_> {
         may_end: impl Fn(usize) -> bool,
     ) -> bool {
         let (text, follows) = (self.text, self.follower(part, index));
+        self.passed += most - at;
         // The last element takes all that it can, unless a context says where to stop.
         let is_last = part + 1 == self.edit.parts.len() && index + 1 == self.edit.parts[part].len();
         let mut ends = (at + 1..=most)
@@ -139,6 +155,7 @@ impl Attempt<'_> {
         let mut end = at;
         while end <= most && self.steps <= MOST_STEPS {
             let byte = bytes.get(end);
+            self.passed += 1;
             if follows(byte) && end > self.start && text.is_char_boundary(end) {
                 if self.steps > FEW_STEPS && !self.tried.insert((part, index, end)) {
                     return false;
@@ -183,20 +200,27 @@ pub fn is_run(kind: &Kind, text: &str) -> bool {
 }
 
 /// How far a run that starts here can go at most.
-fn run_end(kind: &Kind, text: &str, at: usize) -> usize {
+pub fn run_end(kind: &Kind, text: &str, at: usize) -> usize {
     let rest = &text[at..text.floor_char_boundary(at + LONGEST_RUN)];
     let span = |keeps: &dyn Fn(char) -> bool| rest.find(|c| !keeps(c)).unwrap_or(rest.len());
     at + match kind {
         Kind::Digits => rest.bytes().take_while(u8::is_ascii_digit).count(),
         Kind::Number if rest.starts_with('-') && text[..at].ends_with(is_word) => 0,
         Kind::Number => number_length(rest.as_bytes()),
+        Kind::Clock
+            if text[..at].ends_with(':') && text[..at - 1].ends_with(|c: char| c.is_ascii_digit()) =>
+        {
+            0
+        }
+        Kind::Clock => clock::length(rest),
+        Kind::Sign => usize::from(rest.starts_with(|c: char| c.is_ascii_punctuation())),
         Kind::Word => word_length(rest),
         Kind::Joined(signs) if rest.starts_with(is_word) => span(&|c| is_word(c) || signs.contains(c)),
         Kind::Joined(_) => 0,
         Kind::Expression => expression_length(rest),
         Kind::Solid => span(&|c| !c.is_whitespace()),
         Kind::Link if rest.starts_with(['(', '[', '{', '\'']) => 0,
-        Kind::Link => link_length(&rest[..span(&|c| !c.is_whitespace() && !"<>\"`".contains(c))]),
+        Kind::Link => lines::unbracketed(&rest[..span(&|c| !c.is_whitespace() && !"<>\"`".contains(c))]),
         Kind::Except(_) if rest.starts_with([' ', '\t']) => 0,
         Kind::Except(signs) => span(&|c| c != '\n' && c != '\r' && !signs.contains(c)),
     }
@@ -208,7 +232,8 @@ fn may_end(kind: &Kind, text: &str, start: usize, end: usize) -> bool {
         Kind::Digits | Kind::Number => {
             last.is_ascii_digit() && !text.as_bytes().get(end).is_some_and(u8::is_ascii_digit)
         }
-        Kind::Word | Kind::Solid => true,
+        Kind::Clock => end == run_end(kind, text, start),
+        Kind::Sign | Kind::Word | Kind::Solid => true,
         Kind::Joined(_) => text[..end].ends_with(is_word),
         Kind::Expression => !b".:->".contains(&last) && lines::is_balanced(&text[start..end]),
         Kind::Link => !b".,;:!?'".contains(&last),
@@ -251,13 +276,4 @@ fn expression_length(text: &str) -> usize {
             },
         }
     }
-}
-
-/// The text up to a bracket that it did not open.
-fn link_length(text: &str) -> usize {
-    let (bytes, mut end) = (text.as_bytes(), 0);
-    while end < bytes.len() && !b")]}".contains(&bytes[end]) {
-        end = skip_bracket(bytes, end).unwrap_or(end + 1);
-    }
-    end
 }

@@ -1,10 +1,12 @@
 //! Finds an edit's places in a text, and writes their new text.
 
+pub(super) mod clock;
 pub(super) mod guard;
 pub(super) mod matcher;
 pub(super) mod stream;
+pub(super) mod write;
 
-use std::fmt::Write;
+use std::cell::Cell;
 use std::ops::Range;
 
 use memchr::memmem::Finder;
@@ -12,7 +14,6 @@ use memchr::memmem::Finder;
 use self::matcher::{Cuts, match_at};
 use super::language::{Edge, Edit, Element, Piece, Reach};
 use super::lines;
-use crate::fill::Evaluator;
 
 /// A stretch of a text, and what replaces it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize)]
@@ -26,18 +27,7 @@ pub struct Replacement {
 impl Replacement {
     /// The same change without the whole words that it leaves as they are at either end.
     pub(super) fn trimmed(source: &str, range: Range<usize>, text: &str) -> Replacement {
-        let old = &source[range.clone()];
-        let splits = |text: &str, at: usize| {
-            !text.is_char_boundary(at) || lines::is_inside_word(text, at) || text[..at].ends_with('\r')
-        };
-        let mut head = lines::common_prefix(old.as_bytes(), text.as_bytes());
-        while head > 0 && (splits(old, head) || splits(text, head)) {
-            head -= 1;
-        }
-        let mut tail = lines::common_suffix(&old.as_bytes()[head..], &text.as_bytes()[head..]);
-        while tail > 0 && (splits(old, old.len() - tail) || splits(text, text.len() - tail)) {
-            tail -= 1;
-        }
+        let (head, tail) = unchanged_ends(&source[range.clone()], text);
         Replacement {
             range: range.start + head..range.end - tail,
             text: text[head..text.len() - tail].to_owned(),
@@ -48,6 +38,22 @@ impl Replacement {
     pub(super) fn collides(&self, other: &Range<usize>) -> bool {
         (self.range.start < other.end && other.start < self.range.end) || self.range == *other
     }
+}
+
+/// The lengths of the whole words and signs that both texts start with, and that both end with.
+pub(super) fn unchanged_ends(old: &str, new: &str) -> (usize, usize) {
+    let splits = |text: &str, at: usize| {
+        !text.is_char_boundary(at) || lines::is_inside_word(text, at) || text[..at].ends_with('\r')
+    };
+    let mut head = lines::common_prefix(old.as_bytes(), new.as_bytes());
+    while head > 0 && (splits(old, head) || splits(new, head)) {
+        head -= 1;
+    }
+    let mut tail = lines::common_suffix(&old.as_bytes()[head..], &new.as_bytes()[head..]);
+    while tail > 0 && (splits(old, old.len() - tail) || splits(new, new.len() - tail)) {
+        tail -= 1;
+    }
+    (head, tail)
 }
 
 /// The text with the replacements made. They must be in order and must not overlap, as any subset of
@@ -72,6 +78,8 @@ pub(super) struct Scanner<'a> {
     clue: Option<Finder<'a>>,
     /// How far after the clue's start the place starts, if that is fixed.
     offset: Option<usize>,
+    /// The steps that matching has taken.
+    pub work: Cell<usize>,
 }
 
 impl<'a> Scanner<'a> {
@@ -92,13 +100,14 @@ impl<'a> Scanner<'a> {
             edit,
             clue: best.map(|(text, _)| Finder::new(text)),
             offset: best.and_then(|(_, offset)| offset),
+            work: Cell::new(0),
         }
     }
 
     /// The first place that starts within `span`.
     pub fn find(&self, text: &str, span: Range<usize>) -> Option<Cuts> {
         let (mut at, bytes) = (span.start, text.as_bytes());
-        let Some(clue) = &self.clue else { return self.try_each(text, span) };
+        let Some(clue) = &self.clue else { return self.try_each(text, span).ok() };
         let ceiling = lines::line_end(text, text.floor_char_boundary(span.end));
         while at < span.end {
             let from = at.saturating_sub(self.offset.unwrap_or(0));
@@ -107,36 +116,47 @@ impl<'a> Scanner<'a> {
                 Some(offset) => found + offset..found + offset + 1,
                 None => lines::line_start(text, found).max(at)..found + 1,
             };
-            at = starts.end;
-            if let Some(cuts) = self.try_each(text, starts.start..starts.end.min(span.end)) {
-                return Some(cuts);
+            match self.try_each(text, starts.start..starts.end.min(span.end)) {
+                Ok(cuts) => return Some(cuts),
+                Err(next) => at = next.max(starts.end),
             }
         }
         None
     }
 
-    fn try_each(&self, text: &str, starts: Range<usize>) -> Option<Cuts> {
+    /// The first place that starts at one of these offsets, or else the offset from which to go on.
+    fn try_each(&self, text: &str, starts: Range<usize>) -> Result<Cuts, usize> {
         let edit = self.edit;
         let leads_line =
             edit.before.text.is_empty() && matches!(edit.before.edge, Edge::Line | Edge::Content);
         let mut at = starts.start;
         while at < starts.end {
-            if text.is_char_boundary(at)
-                && let Some(cuts) = match_at(edit, text, at)
-                && edit.only.iter().all(|guard| guard.holds(text, &cuts))
-            {
-                return Some(cuts);
+            let mut work = self.work.get() + 1;
+            let found = text.is_char_boundary(at).then(|| match_at(edit, text, at, &mut work)).flatten();
+            self.work.set(work);
+            if let Some(cuts) = found {
+                match edit.only.iter().find(|guard| !guard.holds(text, &cuts)) {
+                    None => return Ok(cuts),
+                    // What is no place for what it holds has none in it.
+                    Some(guard) if guard.test().part().is_some() => {
+                        at = extent(&cuts).end;
+                        continue;
+                    }
+                    Some(_) => {}
+                }
             }
             let bytes = &text.as_bytes()[at..starts.end];
             at += match bytes[0] {
-                byte if leads_line && !lines::is_blank(byte) => memchr::memchr(b'\n', bytes)? + 1,
+                byte if leads_line && !lines::is_blank(byte) => {
+                    memchr::memchr(b'\n', bytes).ok_or(starts.end)? + 1
+                }
                 _ if edit.before.text.is_empty() && edit.before.edge == Edge::Word => {
                     bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count().max(1)
                 }
                 _ => 1,
             };
         }
-        None
+        Err(at)
     }
 
     /// All places that start within `span`.
@@ -160,33 +180,6 @@ pub(super) fn extent(cuts: &[usize]) -> Range<usize> {
 }
 
 impl Edit {
-    /// Appends the new text of the place with this index. Gives false if a fill program cannot handle it.
-    pub(super) fn render(
-        &self,
-        text: &str,
-        cuts: &[usize],
-        index: usize,
-        evaluator: &mut Evaluator,
-        out: &mut String,
-    ) -> bool {
-        self.write.iter().all(|piece| {
-            match piece {
-                Piece::Text(literal) => out.push_str(literal),
-                Piece::Part(part) => out.push_str(&text[cuts[*part]..cuts[part + 1]]),
-                Piece::Break => out.push_str(lines::line_break(text, cuts[0])),
-                Piece::Indent => out.push_str(lines::indentation(text, cuts[0])),
-                Piece::Counter { start, step, width } => {
-                    let value = i128::from(*start) + i128::from(*step) * index as i128;
-                    return write!(out, "{value:0width$}", width = usize::from(*width)).is_ok();
-                }
-                Piece::Fill { from, to, program } => {
-                    return evaluator.run(program, &[&text[cuts[*from]..cuts[*to]]], out);
-                }
-            }
-            true
-        })
-    }
-
     /// Whether each line is edited without a look at any other.
     pub(super) fn keeps_to_lines(&self) -> bool {
         let last = self.elements().count() - 1;
@@ -197,5 +190,6 @@ impl Edit {
         !self.elements().enumerate().any(may_leave)
             && !self.only.iter().any(|guard| guard.test().reads_other_lines())
             && !self.counts()
+            && !(self.once && self.write.contains(&Piece::Break))
     }
 }

@@ -1,12 +1,15 @@
 //! The search for one column: finders that give the examples' values, grouped by their results.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::Describer;
+use super::cell::oddness;
 use super::cover;
 use super::doc::{Doc, Spot};
 use super::features::F;
 use super::moves::Way;
+use super::outputs::Describer;
 use crate::extract::language::{Field, Finder, Mark, More, Move, Place};
 use crate::extract::look::indent;
 use crate::rank::{Behaviour, Features, Model};
@@ -55,6 +58,8 @@ pub struct Column<'a> {
     /// How well the rows' words stand in the example's columns.
     pub alignment: f32,
     pub gutters: &'a [bool],
+    /// The character columns of its label in a header.
+    pub label: Option<Range<usize>>,
     /// The symbol that nearly every row has equally often, if there is one.
     pub delimiter: Option<char>,
 }
@@ -118,9 +123,19 @@ impl<'a> Column<'a> {
         } else {
             ends.into_iter().map(|(end, features)| (Finder { end, ..Finder::default() }, features)).collect()
         };
+        let usual = [(Move::Past(Mark::Word, 1), F::EndWord)]
+            .map(|(end, feature)| (Finder { end, ..Finder::default() }, Features::of(feature)));
+        let unquoting = |(end, features): &Way<Finder>| {
+            (Finder { unquote: true, ..end.clone() }, features.clone().with(F::Unquotes, 1.0))
+        };
+        let usual = usual.iter().filter(|(usual, _)| ends.iter().all(|(end, _)| end != usual));
+        let unquoting: Vec<Way<Finder>> =
+            ends.iter().chain(usual).filter(|_| !runs_on).map(unquoting).collect();
         let (mut found, mut places): (Vec<Candidate>, FxHashMap<Hits, usize>) = Default::default();
         for starts in self.starts(&targets, fit_all) {
-            for (end, end_features) in &ends {
+            let is_quoted = |(line, start): &(usize, usize)| self.doc.line(*line)[*start..].starts_with('"');
+            let has_quotes = starts.at.iter().flatten().any(is_quoted);
+            for (end, end_features) in ends.iter().chain(unquoting.iter().filter(|_| has_quotes)) {
                 let hit = |row: usize| {
                     let (line, start) = starts.at[row]?;
                     Some(Spot::new(line, end.value_from(self.doc.line(line), start)?))
@@ -137,7 +152,12 @@ impl<'a> Column<'a> {
                     found.len() - 1
                 });
                 for ((place, start), features) in &starts.ways {
-                    let finder = || Finder { end: end.end.clone(), more: end.more, ..start.clone() };
+                    let finder = || Finder {
+                        end: end.end.clone(),
+                        more: end.more,
+                        unquote: end.unquote,
+                        ..start.clone()
+                    };
                     let delimited = start
                         .start
                         .last()
@@ -173,20 +193,10 @@ impl<'a> Column<'a> {
         let any = |wanted: &[F]| f32::from(wanted.iter().any(|feature| features.get(*feature) > 0.0));
         let by_columns =
             any(&[F::StartColumn, F::StartUnderWord, F::StartUnderCell, F::EndColumn, F::EndWordsBefore]);
-        let by_key = (any(&[F::StartMarkedKey]) + 0.7 * any(&[F::StartBareKey])).min(1.0)
+        let by_key = (any(&[F::StartMarkedKey]) + 0.7 * any(&[F::StartBareKey, F::StartBeforeKey])).min(1.0)
             * (1.0 - any(&[F::KeyIsData, F::KeyHasDigits]));
         let (is_marked, named) = (any(&[F::StartMarkedKey]) > 0.0, features.get(F::KeyIsNamed));
-        let kinds = [
-            F::OtherShape,
-            F::OtherSkeleton,
-            F::NewSymbols,
-            F::NewClass,
-            F::LostClass,
-            F::Apart,
-            F::OtherFirst,
-            F::OtherLast,
-        ];
-        let (empty, odd) = (shared.get(F::Empty), kinds.iter().map(|kind| shared.get(*kind)).sum::<f32>());
+        let (empty, odd) = (shared.get(F::Empty), oddness(shared));
         features
             .with(F::RaggedColumns, by_columns * (1.0 - self.alignment))
             .with(

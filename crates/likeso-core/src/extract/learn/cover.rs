@@ -1,8 +1,8 @@
 //! Joins finders that each fit some of the examples into lists that fit all, with guards where needed.
 
-use super::cells::Describer;
 use super::column::{Candidate, Column, Hits};
 use super::features::F;
+use super::outputs::Describer;
 use super::tests_of;
 use crate::extract::language::{Finder, Place, Subject, Test};
 use crate::extract::look::is_wordy;

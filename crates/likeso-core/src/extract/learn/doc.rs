@@ -78,15 +78,15 @@ impl<'a> Doc<'a> {
     }
 
     /// The character columns where a spot starts and ends.
-    pub fn columns(&self, spot: Spot) -> (usize, usize) {
+    pub fn columns(&self, spot: Spot) -> Range<usize> {
         let start = self.around(spot).0.chars().count();
-        (start, start + self.value(spot).chars().count())
+        start..start + self.value(spot).chars().count()
     }
 
     /// Whether two spots start or end in the same column.
     pub fn is_level(&self, one: Spot, other: Spot) -> bool {
         let (one, other) = (self.columns(one), self.columns(other));
-        one.0 == other.0 || one.1 == other.1
+        one.start == other.start || one.end == other.end
     }
 
     /// The text of a line before a spot, and after it.
@@ -135,22 +135,4 @@ fn edges(line: &str) -> Marks {
         }
     }
     marks
-}
-
-/// Up to `most` of the items, at even steps.
-pub fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {
-    let count = items.len().min(most);
-    (0..count).map(|index| items[index * items.len() / count]).collect()
-}
-
-/// The mean, or 0 of nothing.
-pub fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
-    let (sum, count) =
-        values.into_iter().fold((0.0, 0.0f32), |(sum, count), value| (sum + value, count + 1.0));
-    sum / count.max(1.0)
-}
-
-/// The natural logarithm, with the same bits on every machine.
-pub fn ln(count: usize) -> f32 {
-    libm::logf(count as f32)
 }

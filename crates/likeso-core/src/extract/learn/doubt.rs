@@ -1,11 +1,13 @@
 //! How far the chosen plan can be trusted, and the lines most worth a look.
 
-use super::doc::{Doc, ln};
+use super::cell::slips;
+use super::doc::Doc;
 use super::features::{D, F};
 use super::place::edges_cost;
 use super::plan::{Plan, Solved};
 use super::search::Plans;
 use crate::Check;
+use crate::counts::ln;
 use crate::extract::Examples;
 use crate::extract::language::Mark;
 use crate::rank::{Features, Model, Opinion, disagreement, telling_rows};
@@ -39,6 +41,16 @@ pub fn features(plans: &Plans, examples: &Examples, model: &Model) -> Features {
     features.flag(D::UnshownColumn, plan.columns.len() < examples.columns.len());
     features.add(D::Examples, ln(examples.records.len().min(20)));
     features.flag(D::Alternatives, plan.program.fields.iter().any(|field| field.finders.len() > 1));
+    let odds = |doubt: f32| -libm::logf(doubt.max(1e-3));
+    features.add(D::ColumnOdds, odds(features.get(D::ColumnsInDoubt)));
+    features.add(D::LineOdds, odds(features.get(D::LinesInDoubt)));
+    features
+        .add(D::ManyLinesInDoubt, libm::log1p(line_doubts(plan, model).map(|(_, doubt)| doubt).sum()) as f32);
+    features.add(D::Slips, worst(&slips).min(1.0));
+    features.flag(D::Even, worst(&|shared| shared.get(F::OtherSkeleton) + shared.get(F::Empty)) == 0.0);
+    features.add(D::Width, ln(examples.columns.len()));
+    features.add(D::Records, ln(plan.records.len().clamp(1, 100)));
+    features.add(D::Tests, plan.selection.cost.min(10.0) / 2.0);
     features.flag(D::Lonely, plan.records.len() <= examples.records.len());
     features
 }

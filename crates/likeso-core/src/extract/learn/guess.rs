@@ -9,6 +9,8 @@ use crate::extract::language::{Field, Finder, Mark, Move, Place};
 
 /// So many lines are searched for the name.
 const MOST_LINES: usize = 2000;
+/// What may stand between a name and its value.
+const AFTER_NAME: [char; 5] = [' ', '\t', ':', '=', '>'];
 
 impl Plan {
     /// Adds a field for each column that no example shows, where one is found that leaves the examples as they are.
@@ -45,9 +47,9 @@ fn named(line: &str, name: &str) -> Option<Finder> {
     let last_word = name.rsplit(|c: char| !c.is_alphanumeric()).next()?.to_ascii_lowercase();
     let lower = line.to_ascii_lowercase();
     lower.match_indices(&last_word).find_map(|(at, word)| {
-        let rest =
-            line[at + word.len()..].strip_prefix([' ', '\t', ':', '=']).map(|_| &line[at + word.len()..])?;
-        let value = rest.trim_start_matches([' ', '\t', ':', '=']);
+        let rest = Some(&line[at + word.len()..])
+            .filter(|rest| rest.trim_start_matches('"').starts_with(AFTER_NAME))?;
+        let value = rest.trim_start_matches('"').trim_start_matches(AFTER_NAME);
         let is_quoted = value.starts_with('"');
         let before = &line[..line.len() - value.len() + usize::from(is_quoted)];
         let phrase = phrase_before(before).filter(|_| naming(name, before) >= 0.8 && !value.is_empty())?;
@@ -57,6 +59,8 @@ fn named(line: &str, name: &str) -> Option<Finder> {
         let key = loosened(&phrase[name_start.filter(|_| !is_label).unwrap_or(0)..]);
         let end = match () {
             _ if is_quoted => Move::Closing,
+            _ if key.ends_with('>') => Move::Until(Mark::Text("<".to_owned())),
+            _ if key.contains('"') => Move::Stop(",}".to_owned()),
             _ if is_label => Move::LineEnd,
             _ if is_marked(&key) => Move::Until(Mark::Key),
             _ => Move::Past(Mark::Word, 1),

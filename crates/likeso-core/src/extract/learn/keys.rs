@@ -10,10 +10,19 @@ pub fn key_before(before: &str) -> Option<&str> {
     let is_inside = |byte: &u8| is_wordy(*byte) || b"-_".contains(byte);
     let start = bytes[..end].iter().rposition(|byte| !is_inside(byte)).map_or(0, |at| at + 1);
     let start = start + bytes[start..].iter().position(|byte| is_wordy(*byte))?;
-    // The last part of a path or an address names nothing.
+    // The last part of a path or an address names nothing, but that of a tag does.
     let is_part =
         start > 0 && b"/:@\\".contains(&bytes[start - 1]) && (start < 2 || bytes[start - 2] != b'<');
-    (!is_part && !bytes[start].is_ascii_digit() && bytes.len() - start < 60).then(|| &before[start..])
+    let is_tag = before.ends_with('>') && start > 0 && bytes[start - 1] == b':';
+    ((!is_part || is_tag) && !bytes[start].is_ascii_digit() && bytes.len() - start < 60)
+        .then(|| &before[start..])
+}
+
+/// The name in a label that has details after it, which may vary: `TEL` in `TEL;TYPE=HOME:`.
+pub fn stem(before: &str) -> Option<&str> {
+    let label = before.trim_ascii().strip_suffix(':').filter(|label| !label.contains([' ', ':']))?;
+    let name = &label[..label.find([';', '(', '['])?];
+    (name.len() > 1 && name.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')).then_some(name)
 }
 
 /// Whether a key ends in a mark that says that a value follows.

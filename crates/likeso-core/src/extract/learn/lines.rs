@@ -1,10 +1,12 @@
 //! The evidence that a line starts a record: its likeness to the examples' lines, judged by how much
 //! the lines most like them vary.
 
-use super::doc::{Doc, Spot, mean, spread};
+use super::doc::{Doc, Spot};
 use super::features::F;
 use super::line_key::Key;
+use super::line_words::Wording;
 use super::oddness::Oddness;
+use crate::counts::{mean, spread};
 use crate::extract::language::{Field, Mark, Trait};
 use crate::extract::look::{indent, is_wordy, opening, symbols};
 use crate::extract::run::find::Found;
@@ -161,6 +163,8 @@ impl<'a> Evidence<'a> {
             .map(|index| (1.0 - mean(of_seeds.iter().map(|all| f32::from(all[index])))).powi(3))
             .collect();
         let oddness = Oddness::new(doc, &self.models, fields, values);
+        let own: Vec<_> = values[self.models[0]].iter().flatten().cloned().collect();
+        let wording = Wording::new(doc, &self.models, &self.known, &own);
         let field_steady: Vec<(f32, f32)> = (0..fields.len())
             .map(|field| {
                 let lacks = |seed: usize| f32::from(oddness.of(seed, field).is_none());
@@ -216,6 +220,7 @@ impl<'a> Evidence<'a> {
             if let Some(key) = &self.key {
                 key.describe(line, &mut features);
             }
+            wording.describe(line, &mut features);
             oddness.describe(line, &field_steady, &mut features);
             let named = |field: &&&Field| {
                 let value = values[line][field.column].clone().map(|range| text[range].to_lowercase());
@@ -235,7 +240,12 @@ impl<'a> Evidence<'a> {
             features.add(F::LineAlone, is_table * f32::from(neighbours == 0));
             features.add(
                 if self.opens_paragraph(line) { F::LineOpensBlock } else { F::LineInsideBlock },
-                blocks * if self.opens_paragraph(line) { likeness } else { 1.0 },
+                blocks
+                    * if blocks > 0.0 && self.opens_paragraph(line) {
+                        self.block_likeness(line)
+                    } else {
+                        1.0
+                    },
             );
             features.add(F::LineInRun, is_table * f32::from(runs[line]));
             (line, features)
@@ -247,6 +257,15 @@ impl<'a> Evidence<'a> {
         !self.doc.lines[line].is_blank() && !Trait::Present.holds(self.doc.lines[line].previous)
     }
 
+    /// How like an example's the paragraph is that this line opens, by its first line or by its last.
+    fn block_likeness(&self, line: usize) -> f32 {
+        let last = |line: usize| {
+            (line..self.doc.len()).take(80).take_while(|line| !self.doc.lines[*line].is_blank()).last()
+        };
+        let ends = last(line).filter(|end| *end > line).zip(last(self.models[0]));
+        ends.map_or(0.0, |(ours, theirs)| self.doc.likeness(ours, theirs) - 0.1).max(self.likeness[line])
+    }
+
     /// How much the text looks like records between blank lines, from 0 to 1.
     fn blocks(&self) -> f32 {
         let is_continued = |line: usize| {
@@ -255,11 +274,20 @@ impl<'a> Evidence<'a> {
             };
             line + 1 < self.doc.len() && !self.doc.lines[line + 1].is_blank() && is_other(line + 1)
         };
-        if !self.models.iter().all(|line| self.opens_paragraph(*line) && is_continued(*line)) {
+        let has_more = |line: usize| {
+            let mut rest =
+                (line + 1..self.doc.len()).take(80).take_while(|next| !self.doc.lines[*next].is_blank());
+            rest.any(|next| self.doc.likeness(line, next) > 0.7 && self.doc.alignment(line, next) > 0.6)
+        };
+        if !self
+            .models
+            .iter()
+            .all(|line| self.opens_paragraph(*line) && is_continued(*line) && !has_more(*line))
+        {
             return 0.0;
         }
         let openers = self.open().filter(|line| self.opens_paragraph(*line));
-        mean(openers.map(|line| f32::from(self.likeness[line] > 0.45)))
+        mean(openers.map(|line| f32::from(self.block_likeness(line) > 0.45)))
     }
 
     /// For each line, whether it stands in an unbroken run of text with an example.

@@ -1,19 +1,24 @@
 //! Learns a rule from typed records: place their values in the text, select the lines that start
 //! records, find each column, and rank the readings that result.
 
-mod cells;
+mod cell;
 mod column;
 mod cover;
 mod doc;
 mod doubt;
+mod ends;
 mod features;
 mod guess;
+mod header;
 mod keys;
+mod known;
 mod line_key;
+mod line_words;
 mod lines;
 mod moves;
 mod oddness;
 mod outcome;
+mod outputs;
 mod place;
 mod plan;
 mod rewrite;
@@ -21,13 +26,14 @@ mod rows;
 mod search;
 mod select;
 mod starts;
+mod tasks;
 mod tests_of;
 pub mod training;
 
-use super::rule::MOST_CHECKS;
 use super::{Audit, Examples, Rule, Sample};
-use crate::fill::{MOST_EXAMPLES, SURE};
+use crate::fill::MOST_EXAMPLES;
 use crate::rank::{self, Job, Model, Spec};
+use crate::report::MOST_CHECKS;
 use crate::{Check, Error, Report, Result};
 use doc::Doc;
 use plan::Failure;
@@ -35,6 +41,9 @@ use search::Plans;
 
 /// The most columns that examples may have.
 pub const MOST_COLUMNS: usize = 256;
+
+/// The confidence from which a table is `sure`. Many tables come near it, so with fill's 0.9 too many are wrong.
+const SURE: f64 = 0.95;
 
 /// The extract job, as the ranking knows it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,19 +1,16 @@
-//! Proposes the moves that lead to a value's start, and from there to its end.
+//! Proposes the moves that lead to a value's start.
 
 use std::ops::{Range, RangeInclusive};
 
-use super::doc::ln;
 use super::features::F;
-use super::keys::{is_marked, key_before, loosened, naming, phrase_before};
+use super::keys::{is_marked, key_before, loosened, naming, phrase_before, stem};
+use crate::counts::ln;
 use crate::extract::language::{Mark, Move};
-use crate::extract::look::{indent, is_blank, is_wordy, skeleton, spelled};
+use crate::extract::look::{is_blank, is_wordy, skeleton, spelled};
 use crate::rank::Features;
 
 /// The most first and second moves that are paired.
 const MOST_PAIRED: usize = 4;
-
-/// The symbols that seldom stand inside a name.
-const PUNCTUATION: &str = ",;:=|\"()[]{}<>";
 
 /// A value in its line.
 pub struct Target<'a> {
@@ -40,7 +37,13 @@ fn most_counted(mark: &Mark) -> (usize, usize) {
 }
 
 /// The numbers of the matches whose start, or else whose end, lies in the goal.
-fn counts(mark: &Mark, line: &str, from: usize, goal: &RangeInclusive<usize>, by_start: bool) -> Vec<i32> {
+pub fn counts(
+    mark: &Mark,
+    line: &str,
+    from: usize,
+    goal: &RangeInclusive<usize>,
+    by_start: bool,
+) -> Vec<i32> {
     let all: Vec<Range<usize>> = mark.matches(line, from).collect();
     let Some(index) =
         all.iter().position(|found| goal.contains(if by_start { &found.start } else { &found.end }))
@@ -55,7 +58,7 @@ fn counts(mark: &Mark, line: &str, from: usize, goal: &RangeInclusive<usize>, by
         .collect()
 }
 
-fn symbol_text(byte: Option<u8>) -> Option<String> {
+pub fn symbol_text(byte: Option<u8>) -> Option<String> {
     byte.filter(|byte| !is_wordy(*byte) && *byte != b' ').map(|byte| char::from(byte).to_string())
 }
 
@@ -66,12 +69,12 @@ fn best<T>(mut ways: Vec<Way<T>>, most: usize) -> Vec<Way<T>> {
 }
 
 impl Target<'_> {
-    fn column(&self, offset: usize) -> u32 {
+    pub fn column(&self, offset: usize) -> u32 {
         self.line[..offset].chars().count() as u32
     }
 
     /// The columns between the gutters on either side of the value.
-    fn between_gutters(&self) -> Option<(u32, u32)> {
+    pub fn between_gutters(&self) -> Option<(u32, u32)> {
         let (start, end) = (self.column(self.value.start) as usize, self.column(self.value.end) as usize);
         let left = self.gutters.get(..start)?.iter().rposition(|is_gutter| *is_gutter).map_or(0, |at| at + 1);
         let right = end + self.gutters.get(end..)?.iter().position(|is_gutter| *is_gutter)?;
@@ -89,9 +92,18 @@ impl Target<'_> {
         if from == 0 {
             ways.extend(self.column_starts().into_iter().map(|(step, features)| (vec![step], features)));
         }
+        if let Some(name) = stem(&self.line[from..start]) {
+            let features = Features::of(F::StartMarkedKey).with(F::StartLabel, 1.0).with(F::StartStem, 1.0);
+            let steps = vec![Move::Label(name.to_owned()), Move::Past(Mark::Text(":".to_owned()), 1)];
+            ways.push((steps, features.with(F::KeyIsNamed, naming(self.name, &self.line[from..start]))));
+        }
+        ways.extend(self.before_key(from));
         for stop in self.waypoints(from) {
             let (firsts, seconds) = (best(self.steps(from, stop), MOST_PAIRED), self.steps(stop, start));
-            for (second, more) in best(seconds, MOST_PAIRED - 1) {
+            // Keys are the cheapest, but the point of a second move may be that they vary.
+            let (keys, others) =
+                seconds.into_iter().partition(|(_, features)| features.get(F::StartMarkedKey) > 0.0);
+            for (second, more) in best(keys, 1).into_iter().chain(best(others, MOST_PAIRED - 1)) {
                 let pair = |(first, features): &Way<Move>| {
                     (vec![first.clone(), second.clone()], features.plus(&more).with(F::StartSecondMove, 1.0))
                 };
@@ -99,6 +111,21 @@ impl Target<'_> {
             }
         }
         ways
+    }
+
+    /// The way to a word that is named by what follows it, as a number is by its unit.
+    fn before_key(&self, from: usize) -> Option<Way<Vec<Move>>> {
+        let after = self.line[self.value.end..].trim_ascii_start();
+        let word = Mark::Letters.next(after, 0).filter(|word| word.start < 2 && word.len() > 1)?;
+        let (key, end) = (&after[..word.end], self.line.len() - after.len() + word.end);
+        let step = Move::Before(key.to_owned());
+        let features = Features::of(F::StartBeforeKey)
+            .with(
+                F::KeyIsData,
+                f32::from(self.others.iter().any(|other| (self.value.end..end).contains(&other.start))),
+            )
+            .with(F::KeyIsNamed, naming(self.name, key));
+        (step.from(self.line, from) == Some(self.value.start)).then(|| (vec![step], features))
     }
 
     /// Places on the way to the value: the start of its word, and the ends of the keys and brackets before it.
@@ -145,6 +172,13 @@ impl Target<'_> {
         for (word, by_start) in [(line[to..].split_ascii_whitespace().next(), true), (last_word, false)] {
             if let Some(word) = word.filter(|word| !word.bytes().all(is_wordy)) {
                 add(Mark::Like(spelled(skeleton(word))), by_start, Features::of(F::StartLike));
+            }
+        }
+        let value = &line[self.value.clone()];
+        if to == self.value.start && !value.contains(' ') {
+            let skeleton = if value.contains('@') { "@".to_owned() } else { spelled(skeleton(value)) };
+            if skeleton == "@" || skeleton.matches('w').count() > 2 {
+                add(Mark::Part(skeleton), true, Features::of(F::StartPart));
             }
         }
         if let Some(symbol) = symbol_text(line.as_bytes().get(to).copied()) {
@@ -219,78 +253,6 @@ impl Target<'_> {
         }
         ways
     }
-
-    /// The moves from the value's start to its end, or to the blanks after it.
-    pub fn ends(&self) -> Vec<Way<Move>> {
-        let (line, Range { start, end }) = (self.line, self.value.clone());
-        let (value, after) = (&line[start..end], &line[end..]);
-        let goal = end..=end + indent(after);
-        let mut ways =
-            vec![(Move::LineEnd, Features::of(F::EndLine)), (Move::Closing, Features::of(F::EndClosing))];
-        let mut add = |mark: Mark, by_start: bool, feature: F| {
-            for nth in counts(&mark, line, start, &goal, by_start) {
-                let mut features = Features::of(feature).with(F::EndCount, ln(nth.unsigned_abs() as usize));
-                features.flag(F::EndFromEnd, nth < 0);
-                if by_start && nth == 1 {
-                    ways.push((Move::Until(mark.clone()), features.clone()));
-                }
-                features.flag(F::EndRequired, by_start);
-                ways.push((
-                    if by_start { Move::To(mark.clone(), nth) } else { Move::Past(mark.clone(), nth) },
-                    features,
-                ));
-            }
-        };
-        for (mark, feature) in [
-            (Mark::Word, F::EndWord),
-            (Mark::Cell, F::EndCell),
-            (Mark::Digits, F::EndDigits),
-            (Mark::Number, F::EndNumber),
-            (Mark::Letters, F::EndLetters),
-            (Mark::Capital, F::EndCapital),
-        ] {
-            add(mark.clone(), false, feature);
-            if mark != Mark::Cell {
-                add(mark, true, if feature == F::EndWord { F::EndLike } else { feature });
-            }
-        }
-        add(Mark::Key, true, F::EndKey);
-        let next = after.trim_ascii_start();
-        if let Some(word) = next.split_ascii_whitespace().next().filter(|word| !word.bytes().all(is_wordy)) {
-            add(Mark::Like(spelled(skeleton(word))), true, F::EndLike);
-        }
-        delimiters_after(after).into_iter().for_each(|text| add(Mark::Text(text), true, F::EndSymbol));
-        if let Some(word) = Mark::Letters.next(next, 0).filter(|word| word.start < 4 && word.len() > 1) {
-            add(Mark::Text(next[..word.end].to_owned()), true, F::EndText);
-        }
-        if let Some(symbol) = symbol_text(value.bytes().next_back()) {
-            add(Mark::Text(symbol), false, F::EndOwnText);
-        }
-        let mut symbols: Vec<u8> = value.bytes().filter(|byte| !is_wordy(*byte)).collect();
-        symbols.sort_unstable();
-        symbols.dedup();
-        ways.push((Move::Over(spelled(symbols.into_iter())), Features::of(F::EndOver)));
-        ways.extend(
-            symbol_text(after.bytes().next()).map(|symbol| (Move::Stop(symbol), Features::of(F::EndStop))),
-        );
-        let punctuation = PUNCTUATION.chars().filter(|symbol| !value.contains(*symbol)).collect();
-        ways.push((Move::Stop(punctuation), Features::of(F::EndPunctuation)));
-        ways.push((Move::Until(Mark::Key), Features::of(F::EndKey).with(F::EndRequired, 2.0)));
-        ways.extend(self.column_ends(*goal.end()));
-        ways.retain(|(step, _)| step.from(line, start).is_some_and(|at| goal.contains(&at)));
-        ways
-    }
-
-    fn column_ends(&self, next_word: usize) -> Vec<Way<Move>> {
-        let mut columns = vec![(self.column(next_word), 0.0), (self.column(self.value.end), 0.0)];
-        columns.extend(self.between_gutters().map(|(_, right)| (right, 1.0)));
-        columns.dedup_by_key(|(column, _)| *column);
-        let both = |(column, by_gutter): (u32, f32)| {
-            [(Move::Column(column), F::EndColumn), (Move::WordsBefore(column), F::EndWordsBefore)]
-                .map(|(step, feature)| (step, Features::of(feature).with(F::GutterColumns, by_gutter)))
-        };
-        columns.into_iter().flat_map(both).collect()
-    }
 }
 
 /// The symbols that end a text: the last alone, with the spaces around it, and with its neighbours.
@@ -301,7 +263,7 @@ fn delimiters_before(before: &str) -> Vec<String> {
 }
 
 /// The same for the symbols that start a text.
-fn delimiters_after(after: &str) -> Vec<String> {
+pub fn delimiters_after(after: &str) -> Vec<String> {
     let tab = after.trim_start_matches(' ').starts_with('\t').then(|| "\t".to_owned());
     let rest = after.trim_ascii_start();
     let length = rest.bytes().take_while(|byte| !is_wordy(*byte) && !is_blank(*byte)).count().min(4);

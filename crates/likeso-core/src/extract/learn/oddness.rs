@@ -1,8 +1,11 @@
 //! The evidence that a line's values give for its starting a record.
 
-use super::cells::Cell;
-use super::doc::{Doc, Spot, mean};
+use std::ops::Range;
+
+use super::cell::Cell;
+use super::doc::{Doc, Spot};
 use super::features::F;
+use crate::counts::mean;
 use crate::extract::language::Field;
 use crate::extract::run::find::Found;
 use crate::rank::Features;
@@ -14,6 +17,8 @@ pub struct Oddness<'a> {
     values: &'a [Box<Found>],
     /// For each field, its values in the examples, and whether one of them lacks it.
     models: Vec<(Vec<Cell<'a>>, bool)>,
+    /// How rare it is for a line to have all the fields, from 0 to 1.
+    rarity: f32,
 }
 
 impl<'a> Oddness<'a> {
@@ -24,7 +29,12 @@ impl<'a> Oddness<'a> {
         values: &'a [Box<Found>],
     ) -> Oddness<'a> {
         let columns: Vec<usize> = fields.iter().map(|field| field.column).collect();
-        let mut oddness = Oddness { doc, columns, values, models: Vec::new() };
+        let lacks_some = |line: usize| {
+            columns.iter().any(|column| values[line][*column].as_ref().is_none_or(Range::is_empty))
+        };
+        let inked = (0..doc.len()).filter(|line| !doc.lines[*line].is_blank());
+        let rarity = mean(inked.map(|line| f32::from(lacks_some(line)))).sqrt();
+        let mut oddness = Oddness { doc, columns, values, models: Vec::new(), rarity };
         for field in 0..fields.len() {
             let cells: Vec<Cell> = lines.iter().filter_map(|line| oddness.cell(*line, field)).collect();
             let is_optional = cells.len() < lines.len();
@@ -53,6 +63,17 @@ impl<'a> Oddness<'a> {
         let fields = || 0..all.len();
         features.add(F::LineLacksFields, mean(fields().map(lacks)));
         features.add(F::LineLacksSteadiest, fields().map(lacks).fold(0.0, f32::max));
+        let lacking = fields().filter(|field| all[*field].is_none() && !self.models[*field].1).count();
+        features.flag(F::LineLacksMost, lacking > 0 && lacking * 2 >= all.len());
+        features.flag(
+            F::LineAllFit,
+            all.len() > 2 && all.iter().all(|odd| odd.is_some_and(|odd| odd.0 < 0.3 && !odd.1)),
+        );
+        features.add(
+            F::LineHasRareFields,
+            self.rarity
+                * f32::from(all.len() > 1 && all.iter().all(|odd| odd.is_some_and(|odd| odd.0 < 0.5))),
+        );
         features.flag(F::LineLacksAll, !all.is_empty() && all.iter().all(Option::is_none));
         features.add(F::LineOddFields, mean(fields().filter(|field| all[*field].is_some()).map(odd)));
         features.add(F::LineOddestField, fields().map(odd).fold(0.0, f32::max));

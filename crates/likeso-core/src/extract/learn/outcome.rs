@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::doc::{Doc, ln, mean};
+use super::doc::Doc;
 use super::features::F;
 use super::plan::Plan;
+use crate::counts::{ln, mean};
 use crate::extract::language::{Place, Program, Split, Subject, Test, Trait};
 use crate::extract::look::{opening, skeleton, spelled, symbols};
 use crate::extract::rule::Seen;
@@ -31,6 +32,12 @@ pub fn records(doc: &Doc, program: &Program, columns: &[String]) -> Vec<(usize, 
 }
 
 impl Plan {
+    /// How much of its worst column is empty, or has nothing in common with the examples.
+    pub fn worst_column(&self) -> f32 {
+        let shared = self.columns.iter().map(|solved| &solved.best().behaviour.shared);
+        shared.map(|shared| shared.get(F::Empty).max(shared.get(F::Apart))).fold(0.0, f32::max)
+    }
+
     /// The features by which plans are compared. `plain` is the number of records without nesting or splitting.
     pub fn features(&self, examples: usize, plain: Option<usize>) -> Features {
         let hand_set = Model::hand_set(F::TABLE);
@@ -50,6 +57,7 @@ impl Plan {
             matches!(&self.program.split, Some(Split::At(text)) if text.starts_with(' ')),
         );
         features.flag(F::PlanInVain, plain.is_some_and(|plain| count <= plain));
+        features.add(F::PlanWorstColumn, self.worst_column());
         features.add(F::PlanTests, self.selection.cost);
         features.add(
             F::PlanColumns,

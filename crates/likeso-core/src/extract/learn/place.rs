@@ -1,8 +1,9 @@
 //! Finds where the typed values sit. A value that occurs in many places is placed by its edges, by
 //! its record's other values, by its column's name and by the examples before it.
 
-use super::doc::{Doc, Spot, ln};
+use super::doc::{Doc, Spot};
 use super::keys::{is_marked, key_before, naming};
+use crate::counts::ln;
 use crate::extract::look::{is_blank, is_wordy, symbol};
 
 /// A record's values are looked for within so many lines of its rarest one, and headings further up.

@@ -4,12 +4,14 @@
 //! helps to select the records, and are then learned again on those.
 
 use super::column::{Candidate, Column, Hits, Row};
-use super::doc::{Doc, Spot, mean};
+use super::doc::{Doc, Spot};
 use super::features::F;
+use super::header::Header;
 use super::lines::Evidence;
-use super::place::{Placed, edges_cost};
+use super::place::Placed;
 use super::rows::{SEED_ROWS, delimiter, gutters};
 use super::select::{Selection, select};
+use crate::counts::mean;
 use crate::extract::Examples;
 use crate::extract::language::{Field, Place, Program};
 use crate::extract::run::find::Found;
@@ -26,6 +28,7 @@ pub struct Reading<'a> {
     pub examples: &'a Examples,
     pub placed: &'a [Placed],
     pub leads: Vec<usize>,
+    pub header: Header,
     pub model: &'a Model,
 }
 
@@ -65,7 +68,8 @@ pub enum Failure {
 }
 
 impl Reading<'_> {
-    pub fn plan(&self) -> Result<Plan, Failure> {
+    /// `known` says for each line whether it starts a record, if that is settled.
+    pub fn plan(&self, mut known: Vec<Option<bool>>) -> Result<Plan, Failure> {
         let count = self.leads.len();
         let mut working: Vec<usize> =
             (0..count).filter(|index| index + 3 >= count || *index < FIRST_EXAMPLES - 3).collect();
@@ -75,7 +79,7 @@ impl Reading<'_> {
                 working.extend((0..count).find(shows));
             }
         }
-        let (mut known, mut failure) = (self.known_lines(), Failure::Records);
+        let mut failure = Failure::Records;
         for _ in 0..MOST_ROUNDS {
             working.sort_unstable();
             let mut plan = self.attempt(&working, known.clone())?;
@@ -110,61 +114,15 @@ impl Reading<'_> {
         })
     }
 
-    fn known_lines(&self) -> Vec<Option<bool>> {
-        let mut known = vec![None; self.doc.len()];
-        if let Some(last) = self.examples.first.checked_sub(1) {
-            known[..self.leads[last]].fill(Some(false));
-        }
-        for ((placed, lead), record) in self.placed.iter().zip(&self.leads).zip(&self.examples.records) {
-            let last_line =
-                |(spot, value): (&Option<Spot>, &String)| Some((*spot)?.line + value.matches('\n').count());
-            let last = placed.spots.iter().zip(record).filter_map(last_line).max().unwrap_or(0);
-            known[placed.lines().min().unwrap_or(*lead)..=last.min(self.doc.len() - 1)]
-                .iter_mut()
-                .enumerate()
-                .for_each(|(offset, line)| {
-                    // Between a heading and a record there may be other records.
-                    if offset == 0 || placed.lines().min().unwrap_or(0) + offset > *lead {
-                        *line = Some(false);
-                    }
-                });
-        }
-        for record in &self.examples.not {
-            if let [only] = self.struck_lines(record)[..] {
-                known[only] = Some(false);
-            }
-        }
-        self.leads.iter().for_each(|lead| known[*lead] = Some(true));
-        known
-    }
-
-    /// The lines that could have started a record which was struck out.
-    fn struck_lines(&self, record: &[String]) -> Vec<usize> {
-        let in_first_line =
-            |column: &usize| self.placed[0].spots[*column].is_some_and(|spot| spot.line == self.leads[0]);
-        let values: Vec<&String> = (0..record.len())
-            .filter(in_first_line)
-            .map(|column| &record[column])
-            .filter(|value| !value.is_empty())
-            .collect();
-        let holds = |line: usize, value: &str| {
-            self.doc.find(value, line..line + 1).any(|spot| edges_cost(self.doc, spot) < 3.0)
-        };
-        let Some(first) = values.first() else { return Vec::new() };
-        let mut lines: Vec<usize> = self.doc.find(first, 0..self.doc.len()).map(|spot| spot.line).collect();
-        lines.dedup();
-        lines.retain(|line| values.iter().all(|value| holds(*line, value)));
-        lines
-    }
-
     fn attempt(&self, working: &[usize], known: Vec<Option<bool>>) -> Result<Plan, Failure> {
-        let order = self.order(working);
+        let mut order = self.order(working);
         let in_first_line = |column: &usize| {
             working.iter().all(|index| {
                 self.placed[*index].spots[*column].is_none_or(|spot| spot.line == self.leads[*index])
             })
         };
         let (heads, others): (Vec<usize>, Vec<usize>) = order.iter().copied().partition(in_first_line);
+        let guesses = self.guesses_under_labels(&mut order);
         let first_spot = |index: &usize| {
             self.placed[*index].spots.iter().flatten().filter(|spot| spot.line == self.leads[*index]).min()
         };
@@ -178,11 +136,12 @@ impl Reading<'_> {
         let runs_on =
             |column: &usize| self.examples.records.iter().any(|record| record[*column].contains('\n'));
         let short: Vec<usize> = heads.iter().copied().filter(|column| !runs_on(column)).collect();
-        let mut columns = self.columns(&short, &order, &rows, &is_lead, &[], true)?;
+        let mut columns = self.columns(&short, &order, &rows, &is_lead, &guesses, true)?;
         let (first_selection, _) = self.select(&evidence, &columns)?;
 
         let rows = self.rows(working, &first_selection.is_lead, MOST_ROWS);
-        let drafts: Vec<Field> = columns.iter().map(|solved| solved.field.clone()).collect();
+        let drafts: Vec<Field> =
+            columns.iter().map(|solved| &solved.field).chain(&guesses).cloned().collect();
         columns = self.columns(&heads, &order, &rows, &first_selection.is_lead, &drafts, true)?;
         let (selection, lines) = self.select(&evidence, &columns)?;
 
@@ -191,7 +150,7 @@ impl Reading<'_> {
             let settled: Vec<Field> = columns.iter().map(|solved| solved.field.clone()).collect();
             columns.extend(self.columns(&others, &order, &rows, &selection.is_lead, &settled, false)?);
         }
-        let fields = columns.iter().map(|solved| solved.field.clone()).collect();
+        let fields = columns.iter().map(|solved| solved.field.clone()).chain(guesses).collect();
         let program = Program { split: self.doc.split.clone(), starts: selection.starts.clone(), fields };
         let records = super::outcome::records(self.doc, &program, &self.examples.columns);
         Ok(Plan { program, selection, lines, columns, records })
@@ -255,6 +214,10 @@ impl Reading<'_> {
                 is_first_line: in_first_line,
                 delimiter,
                 alignment: mean(open().map(|row| doc.alignment(level(row), line))),
+                label: self
+                    .header
+                    .label(index)
+                    .filter(|label| in_first_line && self.may_be_under(index, label)),
                 gutters: if in_first_line { &gutters } else { &[] },
             };
             let candidates = column.frontier(self.model);

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::column::Row;
-use super::doc::{Doc, Spot, spread};
+use super::doc::{Doc, Spot};
 use super::plan::Reading;
+use crate::counts::spread;
 
 /// The first drafts of the columns are made on so many rows.
 pub const SEED_ROWS: usize = 16;

@@ -3,6 +3,7 @@
 
 use super::doc::{Doc, Spot};
 use super::features::F;
+use super::header::Header;
 use super::keys::key_before;
 use super::place::{Placed, Placer};
 use super::plan::{Failure, Plan, Reading};
@@ -16,6 +17,8 @@ const MOST_PLACEMENTS: usize = 3;
 const CLOSE: f32 = 1.0;
 /// Tests that cost more than this suggest that the examples are misplaced.
 const FAIR_TESTS: f32 = 4.5;
+/// A plan whose worst column is worse than this may mix several kinds of line.
+const MIXED: f32 = 0.3;
 const MOST_LEADS: usize = 4;
 
 /// The plans that fit the examples, and the choice among them.
@@ -153,9 +156,18 @@ impl Search<'_> {
                 if depth > 0 && !self.may_nest(doc, spot) {
                     continue;
                 }
-                match (Reading { doc, examples: self.examples, placed, leads, model: self.model }).plan() {
+                let header = Header::above(doc, leads[0], &self.examples.columns, &placed[0]);
+                let reading =
+                    Reading { doc, examples: self.examples, placed, leads, header, model: self.model };
+                let features = Features::default().with(F::PlanPlacement, cost(placed) - least);
+                match reading.plan(reading.known_lines()) {
                     Ok(plan) => {
-                        self.add(plan, index, lead_column, cost(placed) - least, depth > 0 || index > 0)
+                        let is_mixed = rank + depth + index == 0 && plan.worst_column() > MIXED;
+                        let known = is_mixed.then(|| reading.known_by_wording(&plan)).flatten();
+                        self.add(plan, index, lead_column, &features, depth > 0 || index > 0);
+                        if let Some(Ok(plan)) = known.map(|known| reading.plan(known)) {
+                            self.add(plan, index, lead_column, &features.with(F::PlanWorded, 1.0), false);
+                        }
                     }
                     Err(failure) => self.failure = self.failure.or(Some(failure)),
                 }
@@ -173,11 +185,10 @@ impl Search<'_> {
         })
     }
 
-    fn add(&mut self, plan: Plan, doc: usize, lead_column: usize, placement: f32, is_finer: bool) {
+    fn add(&mut self, plan: Plan, doc: usize, lead_column: usize, reading: &Features, is_finer: bool) {
         let plain = self.plain.filter(|_| is_finer);
         self.plain = self.plain.or(Some(plan.records.len()));
-        let features: Features =
-            plan.features(self.examples.records.len(), plain).with(F::PlanPlacement, placement);
+        let features: Features = plan.features(self.examples.records.len(), plain).plus(reading);
         let values = |plan: &Plan| plan.records.iter().map(|(_, values)| values.clone()).collect::<Vec<_>>();
         if self.plans.iter().all(|known| {
             known.plan.records.len() != plan.records.len() || values(&known.plan) != values(&plan)
@@ -198,6 +209,15 @@ fn splits(doc: &Doc, placed: &Placed, is_stuck: bool) -> Vec<Split> {
     let symbols = after.bytes().take(200).filter(|byte| b",;|".contains(byte) || *byte == b'\t').take(1);
     let closers = after.bytes().take(200).filter(|byte| b")]}".contains(byte)).take(1);
     splits.extend(symbols.chain(closers).map(|byte| Split::At(char::from(byte).to_string())));
+    let whole = |symbol: &char| Split::Items(*symbol).parts(line).iter().any(|part| part.start >= last.end);
+    let items = ";,|".chars().find(whole).map(Split::Items);
+    // Where no brackets, quotes or label are in the way, it cuts as a plain split does.
+    let differs = |items: &Split| {
+        splits
+            .iter()
+            .all(|split| doc.lines.iter().any(|line| split.parts(line.text) != items.parts(line.text)))
+    };
+    splits.splice(0..0, items.filter(differs));
     let opener = |spot: &&Spot| {
         line[..spot.start].rfind(['(', '[', '{']).map(|at| Split::Before(line[at..=at].to_owned()))
     };

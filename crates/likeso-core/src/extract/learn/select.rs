@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::doc::{Doc, spread};
+use super::doc::Doc;
 use super::lines::Evidence;
 use super::tests_of::{Priced, telling, value_traits};
+use crate::counts::spread;
 use crate::extract::language::{Subject, Test, Trait};
 use crate::extract::run::find::Found;
 

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::column::{Column, MOST_PROGRAMS, Row};
-use super::doc::{Spot, ln};
+use super::doc::Spot;
 use super::features::F;
 use super::moves::{Target, Way};
 use super::place::{edges_cost, first_line};
 use super::tests_of;
+use crate::counts::ln;
 use crate::extract::language::{Finder, Mark, Move, Place};
 use crate::extract::look::is_wordy;
 use crate::extract::run::find::Found;
@@ -41,6 +42,13 @@ impl Column<'_> {
                     .map(|spot| (*row, spot, 1.0)),
             );
         }
+        // Quotes may be there only where a value needs them.
+        let with_quotes = |(row, spot, displaced): &(usize, Spot, f32)| {
+            let (before, after) = self.doc.around(*spot);
+            let wider = || (*row, Spot::new(spot.line, spot.start - 1..spot.end + 1), *displaced);
+            (before.ends_with('"') && after.starts_with('"')).then(wider)
+        };
+        spots.extend(spots.iter().find_map(with_quotes));
         let target = |(row, spot, displaced): (usize, Spot, f32)| {
             let others =
                 self.others(row).filter(|other| other.line == spot.line).map(|other| other.start..other.end);
@@ -67,7 +75,10 @@ impl Column<'_> {
                     let at = self.locate(place, &finder, *row, 0, &mut found);
                     value.is_empty()
                         || at.is_some_and(|(line, at)| {
-                            self.doc.line(line)[at..].trim_ascii_start().starts_with(first_line(value))
+                            let rest = self.doc.line(line)[at..].trim_ascii_start();
+                            [rest, rest.trim_start_matches('"')]
+                                .iter()
+                                .any(|rest| rest.starts_with(first_line(value)))
                         })
                 };
                 if fit_all && !self.wanted.iter().all(leads_to) {
@@ -129,7 +140,7 @@ impl Column<'_> {
                 Move::Label(text) | Move::Past(Mark::Text(text), _) => {
                     text.bytes().any(is_wordy) || finder.start.len() == 1
                 }
-                step => matches!(step, Move::To(Mark::Like(_), _)),
+                step => matches!(step, Move::To(Mark::Like(_) | Mark::Part(_), _) | Move::Before(_)),
             };
             let plain = (finder.after.is_some() || finder.start.iter().any(is_telling))
                 .then(|| (finder.clone(), features.clone()));

@@ -1,31 +1,19 @@
 //! Fits the weights to tasks, which are texts with all their records, and measures them as a user
 //! would meet them.
 
-use serde::Deserialize;
-
 use super::features::{D, F};
 use super::search::{self, Plans};
-use super::{Weights, doubt, solve};
+use super::{SURE, doubt, solve};
 use crate::extract::{Examples, Sample};
 use crate::rank::{Behaviour, Case, Family, Features, Model, Random, Spec, train_doubt, train_ranking};
-use crate::{Error, Result};
+
+pub use super::tasks::Task;
 
 /// A user gives up after so many examples.
 pub const MOST_CORRECTIONS: usize = 5;
 /// So many lines of each kind are learned from in each lesson.
 const MOST_LINES: usize = 12;
 const FOLD_SEED: u64 = 2014;
-
-/// A text with every record known.
-#[derive(Debug, Clone)]
-pub struct Task {
-    /// Its name.
-    pub id: String,
-    /// The text.
-    pub text: String,
-    /// All its records.
-    pub answer: Examples,
-}
 
 /// What one task teaches.
 #[derive(Debug, Clone, Default)]
@@ -40,36 +28,17 @@ pub struct Lessons {
     pub chance: f64,
 }
 
-impl Task {
-    /// Reads `{"id": "…", "text": "…", "records": [{"name": "…"}]}`, where `null` is an empty value.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`] if the text is no such task, or has fewer than two records.
-    pub fn from_json(line: &str) -> Result<Task> {
-        #[derive(Deserialize)]
-        struct Line {
-            id: String,
-            text: String,
-            records: Vec<Pairs>,
-        }
-        let Line { id, text, records } = serde_json::from_str(line)
-            .map_err(|error| Error::Invalid(format!("this is not an extract task: {error}")))?;
-        let columns: Vec<String> =
-            records.first().into_iter().flat_map(|first| &first.0).map(|(name, _)| name.clone()).collect();
-        let values = |record: &Pairs| {
-            let value = |name: &String| {
-                record.0.iter().find(|(key, _)| key == name).and_then(|(_, value)| value.clone())
-            };
-            columns.iter().map(|name| value(name).unwrap_or_default()).collect()
-        };
-        let (records, first) = (records.iter().map(values).collect(), records.len());
-        let answer = Examples { columns, records, first, not: Vec::new() }.tidied();
-        if answer.records.len() < 2 {
-            return Err(Error::Invalid(format!("the task {id} needs two or more records")));
-        }
-        Ok(Task { id, text, answer })
+impl Lessons {
+    /// Whether the first example alone gave the right table, if this model of doubt would be sure of it.
+    pub fn sure_verdict(&self, doubt: &Model) -> Option<bool> {
+        self.doubts
+            .first()
+            .filter(|(features, _)| doubt.probability(features) >= SURE)
+            .map(|(_, right)| *right)
     }
+}
 
+impl Task {
     /// Plays a user who types the first record and then corrects the first mistake, up to `most` times.
     pub fn play(&self, model: &Model, most: usize) -> Lessons {
         let wanted = &self.answer.records;
@@ -183,37 +152,13 @@ fn line_cases(lines: &[(usize, Features)], leads: &[usize], weight: f64) -> Vec<
         let ease = |features: &Features| features.cost(F::TABLE) * if is_lead { -1.0 } else { 1.0 };
         kind.sort_by(|a, b| ease(a).total_cmp(&ease(b)));
         let (hard, rest) = kind.split_at(kind.len().min(MOST_LINES / 3));
-        for features in hard.iter().copied().chain(super::doc::spread(rest, MOST_LINES * 2 / 3)) {
+        for features in hard.iter().copied().chain(crate::counts::spread(rest, MOST_LINES * 2 / 3)) {
             let choice = |shared: Features| Behaviour { shared, programs: vec![Features::default()] };
             let behaviours = vec![choice(features.clone()), choice(Features::default())];
             cases.push(Case { behaviours, right: vec![is_lead, !is_lead], weight: weight * 0.3 });
         }
     }
     cases
-}
-
-/// A JSON object with its keys in their order.
-struct Pairs(Vec<(String, Option<String>)>);
-
-impl<'de> Deserialize<'de> for Pairs {
-    fn deserialize<R: serde::Deserializer<'de>>(reader: R) -> std::result::Result<Pairs, R::Error> {
-        struct Visitor;
-        impl<'de> serde::de::Visitor<'de> for Visitor {
-            type Value = Pairs;
-            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-                formatter.write_str("a record")
-            }
-            fn visit_map<M: serde::de::MapAccess<'de>>(
-                self,
-                mut map: M,
-            ) -> std::result::Result<Pairs, M::Error> {
-                std::iter::from_fn(|| map.next_entry().transpose())
-                    .collect::<std::result::Result<_, _>>()
-                    .map(Pairs)
-            }
-        }
-        reader.deserialize_map(Visitor)
-    }
 }
 
 /// Each task's fold. Tasks with one text share a fold, or each would be measured on a text that it was trained on.
@@ -254,9 +199,9 @@ pub fn fit_families<'a>(
     )
 }
 
-/// Joins a ranking with a model of doubt, fitted to lessons that were played without their own tasks' weights.
-pub fn with_doubt<'a>(ranking: Model, played: impl Iterator<Item = &'a Lessons>) -> Weights {
+/// Fits the model of doubt to lessons that were played without their own tasks' weights.
+pub fn fit_doubt<'a>(played: impl Iterator<Item = &'a Lessons>) -> Model {
     let outcomes: Vec<_> =
         played.flat_map(|lessons| &lessons.doubts).map(|(features, right)| (features, *right, 1.0)).collect();
-    Weights::new(ranking, train_doubt(&outcomes, &Model::hand_set(D::TABLE)))
+    train_doubt(&outcomes, &Model::hand_set(D::TABLE))
 }

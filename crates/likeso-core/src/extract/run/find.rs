@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::scan::{find_text, offset_of, run_end, text_at};
+use super::scan::{closing, find_text, offset_of, run_end, text_at};
 use crate::extract::language::{Field, Finder, Mark, More, Split, Subject, Test, Trait};
 use crate::extract::look::{has_skeleton, indent, is_blank, is_wordy, symbol, symbols};
 
@@ -45,17 +45,40 @@ pub(in crate::extract) fn lines(text: &str) -> impl Iterator<Item = Range<usize>
 impl Split {
     /// The parts of a line, without the spaces before them.
     pub(in crate::extract) fn parts(&self, line: &str) -> Vec<Range<usize>> {
-        let (Split::At(text) | Split::Before(text)) = self;
+        let cuts: Vec<Range<usize>> = match self {
+            Split::At(text) => line.match_indices(text.as_str()).map(|(at, _)| at..at + text.len()).collect(),
+            Split::Before(text) => line.match_indices(text.as_str()).map(|(at, _)| at..at).collect(),
+            Split::Items(symbol) => between_items(line, *symbol),
+        };
         let (mut parts, mut start) = (Vec::new(), 0);
-        for (at, _) in line.match_indices(text.as_str()) {
-            parts.push(start..at);
-            start = if matches!(self, Split::At(_)) { at + text.len() } else { at };
+        for cut in cuts {
+            parts.push(start..cut.start);
+            start = cut.end;
         }
         parts.push(start..line.len());
         parts.iter_mut().for_each(|part| part.start += indent(&line[part.clone()]));
         parts.retain(|part| !part.is_empty());
         parts
     }
+}
+
+fn between_items(line: &str, symbol: char) -> Vec<Range<usize>> {
+    let start = indent(line);
+    let bracket = || line[start..].starts_with('[').then(|| closing(line.as_bytes(), start + 1)).flatten();
+    let label = || line.find(": ").filter(|end| !line[..*end].contains(symbol));
+    let mut cuts = Vec::from_iter(label().or_else(bracket).map(|last| last + 1..last + 1));
+    let (mut at, mut is_nested) = (cuts.first().map_or(0, |cut| cut.end), true);
+    while let Some(next) = line[at..].chars().next() {
+        at += next.len_utf8();
+        if next == symbol {
+            cuts.push(at - next.len_utf8()..at);
+        } else if is_nested && "([{\"".contains(next) {
+            // After a bracket that is never closed, no other is looked for: that would take quadratic time.
+            let end = closing(line.as_bytes(), at);
+            (at, is_nested) = (end.map_or(at, |end| end + 1), end.is_some());
+        }
+    }
+    cuts
 }
 
 impl Trait {
@@ -118,7 +141,11 @@ impl Finder {
     /// The value that starts there.
     #[inline(always)]
     pub(in crate::extract) fn value_from(&self, line: &str, start: usize) -> Option<Range<usize>> {
-        let range = trimmed(line, start..self.end.from(line, start)?)?;
+        let is_quoted = self.unquote && line.as_bytes().get(start) == Some(&b'"');
+        let range = match is_quoted {
+            true => trimmed(line, start + 1..closing(line.as_bytes(), start + 1)?)?,
+            false => trimmed(line, start..self.end.from(line, start)?)?,
+        };
         if self.only.is_none() && self.except.is_empty() {
             return Some(range);
         }

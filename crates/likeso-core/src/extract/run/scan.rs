@@ -9,6 +9,9 @@ use super::bytes::{find_either, nth_byte, nth_word};
 use crate::extract::language::{Mark, Move};
 use crate::extract::look::{has_skeleton, is_blank, is_wordy};
 
+/// The symbols that seldom stand inside a name.
+pub(in crate::extract) const PUNCTUATION: &str = ",;:=|\"()[]{}<>";
+
 /// The end of the run of bytes, from `at`, for which `holds` is true.
 #[inline(always)]
 pub(in crate::extract) fn run_end(bytes: &[u8], at: usize, holds: impl Fn(u8) -> bool) -> usize {
@@ -87,6 +90,28 @@ fn key(bytes: &[u8], mut from: usize) -> Option<Range<usize>> {
     }
 }
 
+fn part(line: &str, mut from: usize, skeleton: &str) -> Option<Range<usize>> {
+    let is_edge = |byte: u8| {
+        is_blank(byte) || (PUNCTUATION.as_bytes().contains(&byte) && !skeleton.as_bytes().contains(&byte))
+    };
+    loop {
+        let found = run(line.as_bytes(), from, |byte| !is_edge(byte))?;
+        let text = &line[found.clone()];
+        if if skeleton == "@" { text.contains('@') } else { has_skeleton(text, skeleton) } {
+            return Some(found);
+        }
+        from = found.end;
+    }
+}
+
+/// The start of the word that ends at `end` or at the blanks before it, and not left of `from`.
+fn word_before(bytes: &[u8], from: usize, end: usize) -> Option<usize> {
+    let before = bytes[from..end].trim_ascii_end();
+    let start =
+        before.iter().rposition(|byte| is_blank(*byte) || b"([{=|;".contains(byte)).map_or(0, |at| at + 1);
+    (start < before.len()).then_some(from + start)
+}
+
 impl Mark {
     /// The first match at or after `from`. It is never empty.
     #[inline]
@@ -118,6 +143,7 @@ impl Mark {
                 Some(from + offset..line.len() - rest.trim_start_matches(char::is_lowercase).len())
             }
             Mark::Key => key(bytes, from),
+            Mark::Part(skeleton) => part(line, from, skeleton),
             Mark::Name => {
                 Mark::Word.matches(line, from).find(|word| line[word.clone()].contains(char::is_alphabetic))
             }
@@ -177,7 +203,8 @@ pub(in crate::extract) fn offset_of(line: &str, column: u32) -> usize {
     line.char_indices().nth(column as usize).map_or(line.len(), |(offset, _)| offset)
 }
 
-fn closing(bytes: &[u8], at: usize) -> Option<usize> {
+/// Where the bracket or quote before `at` is closed.
+pub(super) fn closing(bytes: &[u8], at: usize) -> Option<usize> {
     let open = *bytes[..at].trim_ascii_end().last()?;
     let close = match open {
         b'(' => b')',
@@ -210,6 +237,7 @@ impl Move {
             Move::To(mark, nth) => mark.nth(line, at, *nth)?.start,
             Move::Past(mark, nth) => mark.nth(line, at, *nth)?.end,
             Move::Until(mark) => mark.next(line, at).map_or(line.len(), |found| found.start),
+            Move::Before(text) => word_before(bytes, at, find_text(text.as_bytes(), bytes, at)?.start)?,
             Move::Label(text) => text_at(text.as_bytes(), bytes, run_end(bytes, at, is_blank))?,
             Move::Column(column) => offset_of(line, *column).max(at),
             Move::Under(mark, left, right) => {
