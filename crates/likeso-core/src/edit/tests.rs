@@ -53,6 +53,11 @@ fn a_place_is_found_wherever_the_diff_puts_its_ends() {
 }
 
 #[test]
+fn more_places_do_not_spoil_what_fewer_taught() {
+    check(&[("thousands", 3), ("thousands", 4), ("delete-print-lines", 5)]);
+}
+
+#[test]
 fn text_is_not_added_where_it_is_already() {
     let original = "run(a)\nrun(b)\nrun(ctx, c)\nrun(d)\n";
     let started = original.replacen("run(", "run(ctx, ", 1);

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
 use super::features::F;
 use super::replay::{Place, Status};
 use super::search::{Candidate, Judge};
@@ -37,7 +35,7 @@ type Lesson = (Vec<(String, String)>, Vec<String>);
 /// Fills the slots of templates, and remembers the fill programs that it has learned.
 #[derive(Default)]
 pub struct Computer {
-    fills: FxHashMap<Lesson, Option<(Program, f64)>>,
+    fills: Vec<(Lesson, Option<(Program, f64)>)>,
 }
 
 impl Computer {
@@ -163,16 +161,25 @@ impl Computer {
         let lesson: Lesson = (pairs, others.filter(|input| input.len() <= LONGEST_FILLED).collect());
         let written =
             |lesson: &Lesson| lesson.0.iter().take(3).map(|(_, output)| output.len()).sum::<usize>();
-        let spent: usize = self.fills.keys().map(written).sum();
+        let spent: usize = self.fills.iter().map(|(known, _)| written(known)).sum();
         let is_long = lesson.0.iter().any(|(input, output)| input.len().max(output.len()) > LONGEST_FILLED);
-        if is_long
-            || lesson.1.is_empty()
-            || ((self.fills.len() >= MOST_FILLS || spent + written(&lesson) > MOST_FILLED_BYTES)
-                && !self.fills.contains_key(&lesson))
-        {
+        if is_long || lesson.1.is_empty() {
             return None;
         }
-        let (program, confidence) = self.fills.entry(lesson).or_insert_with_key(learn_fill).clone()?;
+        let is_spent = self.fills.len() >= MOST_FILLS || spent + written(&lesson) > MOST_FILLED_BYTES;
+        let known =
+            |is_same: &dyn Fn(&Lesson) -> bool| self.fills.iter().position(|(known, _)| is_same(known));
+        let index = match known(&|known| *known == lesson) {
+            Some(index) => index,
+            // What the same examples taught among other places is better than nothing.
+            None if is_spent => known(&|known| known.0 == lesson.0)?,
+            None => {
+                let learned = learn_fill(&lesson);
+                self.fills.push((lesson, learned));
+                self.fills.len() - 1
+            }
+        };
+        let (program, confidence) = self.fills[index].1.clone()?;
         let features = Features::of(F::Filled)
             .with(
                 F::FillSize,

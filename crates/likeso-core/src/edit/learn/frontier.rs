@@ -59,7 +59,11 @@ impl Frontier {
         let work = effort.steps * bytes.clamp(BYTES.0, BYTES.1);
         let first = drafts(&mut reader, evidence, 0);
         let mut search = Search::new(&mut judge, false);
-        search.run(&first, work);
+        // A draft that may be several places explains much at once, and would take all the turns.
+        let (several, single): (Vec<_>, Vec<_>) =
+            first.iter().cloned().partition(|draft| draft.size.get(F::CarriedLines) > 0.0);
+        search.run(&single, work * 3 / 4);
+        search.run(&several, work / 4);
         // A later place may show what the first does not, or lack its accidents.
         if let Some(hunk) = search.best().and_then(|best| next_seed(evidence, best)) {
             search.run(&drafts(&mut reader, evidence, hunk), work / 2);
@@ -72,13 +76,13 @@ impl Frontier {
             let plain: Vec<_> = first.iter().filter(|draft| draft.is_plain).cloned().collect();
             let wholes = if may_fill { whole_drafts(&mut reader, evidence) } else { Vec::new() };
             let mut places = Vec::new();
-            for (drafts, work, most) in [(plain, work / 3, 12), (wholes, work / 8, 2)] {
+            for (drafts, work, most) in [(wholes, work / 8, 2), (plain, work / 3, 12)] {
                 let mut search = Search::new(&mut judge, true);
                 search.run(&drafts, work);
                 places.extend(shortlist(search.found, most, 1, |candidate| judge.promise(candidate)));
             }
             let mut computer = Computer::default();
-            for candidate in shortlist(places, 14, 1, |candidate| judge.promise(candidate)) {
+            for candidate in places {
                 // A fill program only adds to the cost, so it is not sought for places that cannot win.
                 let to_beat = found.iter().map(|known| judge.promise(known)).fold(f64::MIN, f64::max);
                 let may_win = judge.promise(&candidate) - LEAST_FILL_COST > to_beat;

@@ -149,12 +149,12 @@ impl<'a, 'j> Search<'a, 'j> {
         let (limit, first) = (spent.get() + work, self.drafts.len());
         self.drafts.extend_from_slice(drafts);
         self.turns.resize(self.drafts.len(), 0);
-        // Every draft gets its first start before any gets its second, and those that may be several places come last.
+        // Every draft gets its first start before any gets its second.
         let mut starts: Vec<(usize, usize, Picks)> = Vec::new();
         for (index, draft) in (first..).zip(drafts) {
             starts.extend(draft.starts().into_iter().enumerate().map(|(nth, picks)| (nth, index, picks)));
         }
-        starts.sort_by_key(|(nth, index, _)| (self.drafts[*index].size.get(F::CarriedLines) > 0.0, *nth));
+        starts.sort_by_key(|(nth, ..)| *nth);
         for (_, index, picks) in starts.into_iter().take_while(|_| spent.get() + work / 3 < limit) {
             let last = picks.len() - 1;
             self.visit_with_contexts(index, picks, &[0, last]);

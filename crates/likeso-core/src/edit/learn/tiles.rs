@@ -96,6 +96,7 @@ fn with_copies(a: &[&str], b: &[&str], mut tiles: Vec<Tile>) -> Vec<Tile> {
 }
 
 /// The start in each list and the length of the common run with most letters. Unused sources count double.
+/// Signs alone are typed, unless one is all of the old text.
 fn best_copy(a: &[&str], b: &[&str], used: &[bool], done: &[bool]) -> Option<(usize, usize, usize)> {
     let mut best = (0, None);
     let opens_line = |tokens: &[&str], at: usize| at == 0 || tokens[at - 1].ends_with('\n');
@@ -113,7 +114,7 @@ fn best_copy(a: &[&str], b: &[&str], used: &[bool], done: &[bool]) -> Option<(us
             let letters: usize =
                 a[from..from + length].iter().filter(|t| has_word(t)).map(|t| t.len() + 1).sum();
             let worth = (4 * letters + length) * if used[from] { 1 } else { 2 };
-            if letters > 0 && worth > best.0 {
+            if (letters > 0 || (a.len() == 1 && !a[0].trim().is_empty())) && worth > best.0 {
                 best = (worth, Some((from, to, length)));
             }
         }
