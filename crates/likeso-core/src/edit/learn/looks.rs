@@ -64,6 +64,11 @@ fn fine_class(c: Option<char>) -> char {
     }
 }
 
+/// The text without the minus of a number that it starts with, which does not make it another kind of text.
+pub fn unsigned(text: &str) -> &str {
+    text.strip_prefix('-').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())).unwrap_or(text)
+}
+
 /// One bit for each sign that the text holds.
 pub fn signs(text: &str) -> u128 {
     text.bytes().filter(u8::is_ascii_punctuation).fold(0, |signs, sign| signs | 1 << sign)
@@ -86,6 +91,7 @@ impl Look {
         let (head, tail) = (text[start..change.start].trim_start(), &text[change.end..end]);
         let tail = if takes_lines { "" } else { tail.trim_end() };
         let line = lines::line(text, change.start).trim();
+        let [own, line] = [own, line].map(unsigned);
         let word = |word: Option<&str>| word.map_or(NO_WORD, hash);
         let side = |c: Option<char>| hash((c.is_some(), class(c)));
         Look([
@@ -93,7 +99,7 @@ impl Look {
             hash(fine_class(head.trim_end().chars().next_back())),
             word(words(head).next_back()),
             side(tail.chars().next()),
-            hash(fine_class(tail.trim_start().chars().next())),
+            hash(fine_class(unsigned(tail.trim_start()).chars().next())),
             word(words(tail).next()),
             hash(fine_class(line.chars().next())),
             word(words(head).next()),

@@ -1,7 +1,7 @@
 //! The ways in which a place that is left, or what is written there, may be unlike every shown one.
 
 use super::features::{F, is_digits};
-use super::looks::{class, signs};
+use super::looks::{class, signs, unsigned};
 use super::replay::{Place, Replay, Status};
 use crate::edit::lines::{self, has_word, is_word};
 use crate::edit::run::extent;
@@ -144,7 +144,8 @@ impl<'t> Facts<'t> {
         }
         let fixed = (0..self.parts.len()).filter(is_seen).flat_map(|index| lines::words(self.parts[index]));
         let mut own_words = fixed.filter(|word| word.len() > 2).take(4);
-        let kind = |part: &str| (part.contains(char::is_alphabetic), class(part.chars().next()) == 'a');
+        let kind =
+            |part: &str| (part.contains(char::is_alphabetic), class(unsigned(part).chars().next()) == 'a');
         let checks = [
             (F::Failing, self.fails),
             (F::OtherSigns, new(&|facts| self.lost & !facts.lost == 0)),
