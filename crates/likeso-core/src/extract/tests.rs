@@ -95,8 +95,9 @@ fn a_column_that_no_example_shows_is_found_under_its_label() {
 
 #[test]
 fn a_column_that_no_example_shows_is_found_by_its_tag() {
-    let text = "<item>\n<id>A1</id>\n</item>\n<item>\n<id>B2</id>\n<note>half price</note>\n</item>\n";
-    assert_eq!(from_one(text, &["id", "note"], &["A1", ""]), ["A1|", "B2|half price"]);
+    let text =
+        "<g:id>A1</g:id>\n<size>S</size>\n<g:id>B2</g:id>\n<size>XL</size>\n<g:note>half price</g:note>\n";
+    assert_eq!(from_one(text, &["id", "size", "note"], &["A1", "S", ""]), ["A1|S|", "B2|XL|half price"]);
 }
 
 #[test]

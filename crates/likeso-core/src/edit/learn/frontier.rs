@@ -79,7 +79,8 @@ impl Frontier {
             for (drafts, work, most) in [(wholes, work / 8, 2), (plain, work / 3, 12)] {
                 let mut search = Search::new(&mut judge, true);
                 search.run(&drafts, work);
-                places.extend(shortlist(search.found, most, 1, |candidate| judge.promise(candidate)));
+                places
+                    .extend(shortlist(search.found, most, 1, |candidate| judge.promise_of_places(candidate)));
             }
             let mut computer = Computer::default();
             for candidate in places {

@@ -92,6 +92,13 @@ impl<'a> Judge<'a> {
             - self.model.score(&Features::default().with(F::Spared, spared))
             - GUARD_COST * f64::from(spared)
     }
+
+    /// The same where the new text is still to be learned. A program may leave some places as they are, and is
+    /// likelier to be found for short ones.
+    pub fn promise_of_places(&self, candidate: &Candidate) -> f64 {
+        let spared = candidate.outcome.features.get(F::Spared);
+        self.promise(candidate) + GUARD_COST * f64::from(spared) - f64::from(candidate.template.get(F::Span))
+    }
 }
 
 struct State {

@@ -6,7 +6,6 @@ use super::doc::{Doc, Spot};
 use super::place::Placed;
 use super::plan::Reading;
 use crate::extract::language::{Field, Finder, Mark, Move, Place};
-use crate::extract::look::{is_blank, is_wordy};
 
 /// So many lines above the first example are searched.
 const REACH: usize = 12;
@@ -108,17 +107,17 @@ impl Header {
         // Values may have several words, unless that would take in what the example has next.
         let next =
             words(doc, leads[0]).into_iter().map(|(_, word)| word.start).find(|start| *start >= label.end);
+        let start = Move::Under(Mark::Word, label.start as u32, label.end as u32);
         let runs_over = |line: usize| {
-            let at = |column: usize| doc.line(line).as_bytes().get(column).copied().unwrap_or(b' ');
-            next.is_some_and(|next| {
-                next > 1 && is_wordy(at(next - 2)) && is_blank(at(next - 1)) && !is_blank(at(next))
-            })
+            let cell = start.from(doc.line(line), 0).and_then(|at| Mark::Cell.next(doc.line(line), at));
+            cell.zip(next).is_some_and(|(cell, next)| doc.columns(Spot::new(line, cell)).end > next)
         };
-        let is_tight =
-            (leads[0]..doc.len()).any(|line| doc.alignment(line, leads[0]) > 0.4 && runs_over(line));
-        let start = vec![Move::Under(Mark::Word, label.start as u32, label.end as u32)];
+        let is_row = |line: &usize| {
+            doc.likeness(*line, leads[0]) > 0.5 && !is_header(&words(doc, *line), &words(doc, leads[0]))
+        };
+        let is_tight = (leads[0]..doc.len()).filter(|line| runs_over(*line)).any(|line| is_row(&line));
         let end = Move::Past(if is_tight { Mark::Word } else { Mark::Cell }, 1);
-        let finders = vec![Finder { start, end, ..Finder::default() }];
+        let finders = vec![Finder { start: vec![start], end, ..Finder::default() }];
         Some(Field { column, place: Place::First, finders, format: None })
     }
 }
