@@ -17,5 +17,5 @@ pub use learn::{
     training,
 };
 pub use rule::{Example, Rule};
-pub use run::{Audit, Evaluator, Runner};
+pub use run::{Audit, Auditor, Evaluator, Runner};
 pub use sample::{Sample, Sampler};

@@ -92,22 +92,14 @@ impl Sampler {
     /// Adds the surveyed batch, which follows the rows so far and has `before` rows before it.
     pub fn add<'a>(&mut self, survey: Sampler<usize>, before: u64, cell: impl Fn(usize, usize) -> &'a str) {
         let (width, copies) = (self.columns.len(), RefCell::new(FxHashMap::default()));
-        self.take_in(survey, |&row| {
+        let keep = |&row: &usize| {
             let copy = || Kept::new(before + row as u64 + 1, width, |column| cell(row, column));
             copies.borrow_mut().entry(row).or_insert_with(copy).clone()
-        });
-    }
-
-    /// Adds the sample of the rows that follow, whose numbers `row_offset` is added to.
-    pub fn merge(&mut self, later: Sampler, row_offset: u64) {
-        self.take_in(later, |kept| Kept { row: kept.row + row_offset, cells: kept.cells.clone() });
-    }
-
-    fn take_in<Row>(&mut self, later: Sampler<Row>, keep: impl Fn(&Row) -> Kept) {
-        self.rows += later.rows;
-        self.head.extend(later.head.iter().take(HEAD - self.head.len()).map(&keep));
-        for (column, other) in self.columns.iter_mut().zip(later.columns) {
-            column.take_in(other, &keep);
+        };
+        self.rows += survey.rows;
+        self.head.extend(survey.head.iter().take(HEAD - self.head.len()).map(keep));
+        for (column, other) in self.columns.iter_mut().zip(survey.columns) {
+            column.take_in(other, keep);
         }
     }
 

@@ -111,14 +111,13 @@ proptest! {
 
     #[test]
     fn a_sample_does_not_depend_on_its_chunks(rows in prop::collection::vec("[a-bA0-2 ./-]{0,14}", 6000), size in 1..3000usize) {
-        let sampler = |rows: &[String]| {
-            let mut sampler = Sampler::new(1);
-            (1..).zip(rows).for_each(|(number, row)| sampler.push(number, &[row]));
-            sampler
-        };
-        let mut merged = Sampler::new(1);
-        rows.chunks(size).enumerate().for_each(|(index, chunk)| merged.merge(sampler(chunk), (index * size) as u64));
-        prop_assert!(merged.finish() == sampler(&rows).finish());
+        let (mut by_row, mut by_chunk) = (Sampler::new(1), Sampler::new(1));
+        (1..).zip(&rows).for_each(|(number, row)| by_row.push(number, &[row]));
+        for (index, chunk) in rows.chunks(size).enumerate() {
+            let (all, cell) = ((0..chunk.len()).collect::<Vec<_>>(), |row: usize, _| &chunk[row][..]);
+            by_chunk.add(Sampler::survey(1, &all, cell), (index * size) as u64, cell);
+        }
+        prop_assert!(by_chunk.finish() == by_row.finish());
     }
 }
 

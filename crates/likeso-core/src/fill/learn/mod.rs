@@ -5,6 +5,7 @@ mod branches;
 mod candidates;
 mod content;
 mod day_order;
+mod descriptors;
 mod doubt;
 mod explain;
 mod features;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::Options;
 use super::candidates::{Candidate, columns_read, is_one_input};
+use super::descriptors::described;
 use super::features::{F, cost};
-use super::outputs::described;
 use super::problem::{Problem, cells};
 use super::rows::{Mask, Rows, members};
 use crate::fill::language::Program;

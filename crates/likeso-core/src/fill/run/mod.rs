@@ -7,7 +7,7 @@ mod eval;
 pub(super) mod number;
 mod sources;
 
-pub use audit::Audit;
+pub use audit::{Audit, Auditor};
 pub use eval::Evaluator;
 pub(crate) use eval::{Row, arranged};
 

@@ -281,7 +281,9 @@ def _replace(token: _Token, text: str, new: Callable[[str], str]) -> str:
 
 def _without_percents(text: str) -> str:
     try:
-        return re.sub("(?:%[0-9A-Fa-f]{2})+", lambda run: bytes.fromhex(run[0].replace("%", "")).decode(), text)
+        return re.sub(
+            "(?:%[0-9A-Fa-f]{2})+", lambda run: bytes.fromhex(run[0].replace("%", "")).decode(), text
+        )
     except UnicodeDecodeError as error:
         raise LookupError(text) from error
 

@@ -1,6 +1,7 @@
 //! Arithmetic on two of a row's numbers, dates or times.
 
-use super::number_steps::{Habits, Target};
+use super::number_formats::Habits;
+use super::number_steps::Target;
 use super::pool::Pool;
 use super::readers::Reader;
 use crate::fill::language::{DateStep, NumberStep, Operator, Source, Step, Value};

@@ -9,6 +9,7 @@ mod in_place;
 mod layouts;
 mod lists;
 mod masks;
+mod number_formats;
 mod number_steps;
 mod numbers;
 mod pool;

@@ -1,6 +1,7 @@
 //! Pieces that read a number, or work one out from two, and write it anew.
 
 use super::arithmetic::Operands;
+use super::number_formats;
 use super::number_steps::{self, Target};
 use super::pool::Pool;
 use super::readers::{self, Reader};
@@ -79,7 +80,7 @@ fn offer_steps(
         if changes.is_empty() {
             continue;
         }
-        let formats = number_steps::formats(&pairs);
+        let formats = number_formats::formats(&pairs);
         let mut combined: Vec<(f32, usize, usize)> = Vec::new();
         for (c, change) in changes.iter().enumerate() {
             combined.extend(
@@ -146,7 +147,7 @@ fn offer_steps(
                         rows.cells[example].iter().any(|cell| same.nth(cell, 1).is_some()),
                     );
                 }
-                features.extend(&number_steps::interplay(&step, reader.habits, pairs[0].0, pairs[0].1));
+                features.extend(&number_formats::interplay(&step, reader.habits, pairs[0].0, pairs[0].1));
                 (reader.value.clone().then(Step::Number(step.clone())), features)
             };
             if fits

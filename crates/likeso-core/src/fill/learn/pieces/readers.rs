@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::number_steps::Habits;
+use super::number_formats::Habits;
 use super::pool::{Base, Pool};
 use crate::fill::language::{NumberStep, Step, Value};
 use crate::fill::learn::features::F;
