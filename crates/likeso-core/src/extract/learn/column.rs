@@ -123,12 +123,12 @@ impl<'a> Column<'a> {
         } else {
             ends.into_iter().map(|(end, features)| (Finder { end, ..Finder::default() }, features)).collect()
         };
-        let usual = [(Move::Past(Mark::Word, 1), F::EndWord)]
-            .map(|(end, feature)| (Finder { end, ..Finder::default() }, Features::of(feature)));
+        // An example in quotes does not show where a value without them ends.
+        let word = (Finder { end: Move::Past(Mark::Word, 1), ..Finder::default() }, Features::of(F::EndWord));
         let unquoting = |(end, features): &Way<Finder>| {
             (Finder { unquote: true, ..end.clone() }, features.clone().with(F::Unquotes, 1.0))
         };
-        let usual = usual.iter().filter(|(usual, _)| ends.iter().all(|(end, _)| end != usual));
+        let usual = ends.iter().all(|(end, _)| *end != word.0).then_some(&word);
         let unquoting: Vec<Way<Finder>> =
             ends.iter().chain(usual).filter(|_| !runs_on).map(unquoting).collect();
         let (mut found, mut places): (Vec<Candidate>, FxHashMap<Hits, usize>) = Default::default();

@@ -97,7 +97,8 @@ fn part(line: &str, mut from: usize, skeleton: &str) -> Option<Range<usize>> {
     loop {
         let found = run(line.as_bytes(), from, |byte| !is_edge(byte))?;
         let text = &line[found.clone()];
-        if if skeleton == "@" { text.contains('@') } else { has_skeleton(text, skeleton) } {
+        let fits = if skeleton == "@" { text.contains('@') } else { has_skeleton(text, skeleton) };
+        if fits {
             return Some(found);
         }
         from = found.end;
