@@ -35,7 +35,7 @@ def mail_log(size: int, rng: random.Random) -> Input:
         )
         queue = f"{rng.getrandbits(40):010X}"
         if line % 4 == 3:
-            lines.append(f"{start.removesuffix('relay')}last message repeated {rng.randint(2, 30)} times")
+            lines.append(f"{start}[{rng.randint(900, 40_000)}]: connect from {rng.choice(WORDS)}.example")
             continue
         to = f"{rng.choice(WORDS)}{rng.randint(1, 999)}@{rng.choice(WORDS)}.example"
         delay, status = rng.randint(1, 9000) / 100, rng.choice(["sent", "deferred", "bounced"])

@@ -32,6 +32,21 @@ fn every_layout_is_learned_within_three_examples() {
 }
 
 #[test]
+fn another_kind_of_message_with_the_same_prefix_is_no_record() {
+    let line = |number: usize| match number % 4 {
+        3 => format!("09:15:{number:02} gate[{}]: opened by remote{number}.example\n", 100 + number),
+        _ => format!(
+            "09:15:{number:02} gate[{}]: K{number}7F: user=u{number}, zone={number}, ok=1\n",
+            100 + number
+        ),
+    };
+    let text: String = (0..40).map(line).collect();
+    let examples = Examples::new(&["badge", "user", "zone"], &[&["K07F", "u0", "0"], &["K17F", "u1", "1"]]);
+    let table = table(&learned(&text, &examples).unwrap().rule, &text);
+    assert_eq!((table.len(), &table[3][..]), (30, "K47F|u4|4"));
+}
+
+#[test]
 fn a_whole_answer_gives_itself_with_its_ranges_and_survives_saving() {
     for task in layouts() {
         let rule =

@@ -55,7 +55,7 @@ feature_table! {
             LineOtherWords: 0.5, LineFewWords: 2.0, LineIsRuler: 5.0, LineAboveRuler: 2.5, LineLacksDigits: 2.0,
             LineOtherAbove: 2.0, LineOtherBelow: 3.0, LineLikeBelow: -1.5, LineInRun: -1.5, LineAmongSeeds: -1.0,
             LineAlone: 1.0, LineOpensBlock: -3.0, LineInsideBlock: 5.0, LineIsStruck: 8.0, LineHasNames: 4.0, LineOtherFirstWord: 1.5,
-            LineLacksWords: 1.0, LineLacksTellingWords: 3.0, LineLacksMost: 2.0, LineAllFit: -1.5, LineHasRareFields: -2.0,
+            LineLacksWords: 1.0, LineLacksTellingWords: 3.0, LineLacksMost: 2.0, LineIsForeign: 9.0, LineAllFit: -1.5, LineHasRareFields: -2.0,
         }
     }
 }

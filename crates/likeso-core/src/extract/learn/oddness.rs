@@ -65,6 +65,9 @@ impl<'a> Oddness<'a> {
         features.add(F::LineLacksSteadiest, fields().map(lacks).fold(0.0, f32::max));
         let lacking = fields().filter(|field| all[*field].is_none() && !self.models[*field].1).count();
         features.flag(F::LineLacksMost, lacking > 0 && lacking * 2 >= all.len());
+        // Such a line shares no more than its prefix with the records, as in a log of several kinds of message.
+        let has_none_alike = all.iter().flatten().all(|(distance, is_odd)| *distance > 0.3 || *is_odd);
+        features.flag(F::LineIsForeign, lacking > 1 && lacking * 2 > all.len() && has_none_alike);
         features.flag(
             F::LineAllFit,
             all.len() > 2 && all.iter().all(|odd| odd.is_some_and(|odd| odd.0 < 0.3 && !odd.1)),
