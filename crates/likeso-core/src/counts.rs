@@ -1,4 +1,4 @@
-//! Small sums that features are made of.
+//! Small sums and samples that the learners share.
 
 /// Up to `most` of the items, at even steps.
 pub fn spread<T: Copy>(items: &[T], most: usize) -> Vec<T> {

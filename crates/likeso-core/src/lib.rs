@@ -14,4 +14,4 @@ pub mod text;
 pub mod trace;
 
 pub use error::{Error, Result};
-pub use report::{Check, Report};
+pub use report::{Check, Learned, Report};

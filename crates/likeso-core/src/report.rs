@@ -30,3 +30,18 @@ pub struct Check {
     /// The likely results for this row, most likely first.
     pub candidates: Vec<String>,
 }
+
+/// A rule for a table, with the doubts that learning it from a sample left.
+#[derive(Debug, Clone)]
+pub struct Learned<Rule> {
+    /// The likeliest rule.
+    pub rule: Rule,
+    /// Warnings for the user, such as that an example looks mistyped.
+    pub notes: Vec<String>,
+    /// The estimated probability that every row of the sample is right.
+    pub confidence: f64,
+    /// Whether no row of the sample needs a look.
+    pub sure: bool,
+    /// The rows of the sample most worth a look, best first.
+    pub check: Vec<Check>,
+}

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::language::Program;
 use super::run::{Audit, Runner};
+use crate::saved::{self, damaged};
 use crate::text::{is_default, shape};
-use crate::{Error, Report, Result};
+use crate::{Report, Result};
 
 const VERSION: u32 = 1;
 const JOB: &str = "fill";
@@ -64,7 +65,7 @@ impl Rule {
     /// A rule that has seen no input and is taken on trust.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the program reads a column that is not there, or is past a limit.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the program reads a column that is not there, or is past a limit.
     pub fn new(columns: Vec<String>, program: Program) -> Result<Rule> {
         Rule::learned(columns, program, Vec::new(), Vec::new(), 1.0)
     }
@@ -107,24 +108,9 @@ impl Rule {
     /// Reads a saved rule.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if the text is damaged, is another job's rule, or is from a later release.
+    /// [`Error::Invalid`](crate::Error::Invalid) if the text is damaged, is another job's rule, or is from a later release.
     pub fn from_json(text: &str) -> Result<Rule> {
-        #[derive(Deserialize)]
-        struct Head {
-            version: u32,
-            job: String,
-        }
-        let head: Head = serde_json::from_str(text).map_err(damaged)?;
-        if head.version != VERSION {
-            let version = head.version;
-            return Err(Error::Invalid(format!(
-                "the rule has version {version}, and this likeso reads version {VERSION}"
-            )));
-        }
-        if head.job != JOB {
-            return Err(Error::Invalid(format!("this is a rule for {}, not for {JOB}", head.job)));
-        }
-        Rule::checked(serde_json::from_str(text).map_err(damaged)?)
+        Rule::checked(saved::read(text, JOB, VERSION)?)
     }
 
     /// The rule as readable JSON, with its examples.
@@ -194,8 +180,4 @@ impl Rule {
     pub(super) fn known_shapes(&self) -> &[(usize, FxHashSet<u64>)] {
         &self.known_shapes
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::Invalid(format!("the rule is damaged: {cause}"))
 }

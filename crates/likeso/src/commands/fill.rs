@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use likeso_core::fill::{Example, LARGEST_FRONTIER, Options, Weights};
+use likeso_core::fill::{Example, LARGEST_FRONTIER, Options};
 
 use super::flags::Rewriting;
 use crate::filling::{self, Column, Dialogue, Job, Request, Run};
@@ -95,12 +95,10 @@ impl Args {
     }
 
     fn options(&self) -> Result<Options> {
-        let mut options = Options { frontier: self.frontier.into(), ..Options::default() };
-        if let Some(path) = &self.weights {
-            let weights = Weights::from_json(&files::read_text(path)?);
-            options.weights = weights.map_err(|error| Error::from(error).within(path.display()))?;
-        }
-        Ok(options)
+        Ok(Options {
+            frontier: self.frontier.into(),
+            weights: super::train::weights(self.weights.as_deref())?,
+        })
     }
 
     fn request(&self) -> Result<Request> {

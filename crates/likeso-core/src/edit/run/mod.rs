@@ -187,9 +187,9 @@ impl Edit {
             Element::Break => index < last || self.after != Default::default(),
             other => spans_lines(other) || *other == Element::Any(Reach::Balanced),
         };
-        !self.elements().enumerate().any(may_leave)
-            && !self.only.iter().any(|guard| guard.test().reads_other_lines())
-            && !self.counts()
-            && !(self.once && self.write.contains(&Piece::Break))
+        !(self.elements().enumerate().any(may_leave)
+            || self.only.iter().any(|guard| guard.test().reads_other_lines())
+            || self.counts()
+            || (self.once && self.write.contains(&Piece::Break)))
     }
 }

@@ -67,19 +67,7 @@ pub struct Options {
 }
 
 /// A rule, with the doubts that learning it left.
-#[derive(Debug, Clone)]
-pub struct Learned {
-    /// The likeliest rule.
-    pub rule: Rule,
-    /// Warnings for the user, such as that no example shows a column.
-    pub notes: Vec<String>,
-    /// The estimated probability that every record in the sample is right.
-    pub confidence: f64,
-    /// Whether no line of the sample needs a look.
-    pub sure: bool,
-    /// The lines most worth a look, best first.
-    pub check: Vec<Check>,
-}
+pub type Learned = crate::Learned<Rule>;
 
 impl Learned {
     /// The report on the whole text: the doubts from learning, and what the run over all of it found.

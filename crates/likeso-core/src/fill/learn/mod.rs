@@ -33,6 +33,7 @@ use std::collections::BTreeSet;
 use super::language::Program;
 use super::{Audit, Example, Rule, Sample};
 use crate::rank::{self, Job, Spec};
+use crate::report::MOST_CHECKS;
 use crate::text::shape;
 use crate::{Check, Error, Report, Result};
 use problem::Problem;
@@ -45,7 +46,6 @@ pub const MOST_EXAMPLES: usize = 100_000;
 pub const LONGEST_EXAMPLE: usize = 20_000;
 /// The confidence from which a result is `sure`.
 pub const SURE: f64 = 0.9;
-const MOST_CHECKS: usize = 10;
 
 /// The fill job, as the ranking knows it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,19 +78,7 @@ impl Default for Options {
 }
 
 /// A rule, with the doubts that learning it left.
-#[derive(Debug, Clone)]
-pub struct Learned {
-    /// The likeliest rule.
-    pub rule: Rule,
-    /// Warnings for the user, such as that an example looks mistyped.
-    pub notes: Vec<String>,
-    /// The estimated probability that every sampled row is right.
-    pub confidence: f64,
-    /// Whether no sampled row needs a look.
-    pub sure: bool,
-    /// The sampled rows most worth a look, best first.
-    pub check: Vec<Check>,
-}
+pub type Learned = crate::Learned<Rule>;
 
 impl Learned {
     /// The report on the whole column: the doubts from learning, and what the pass over all rows found.

@@ -24,6 +24,7 @@ use rustc_hash::FxHashSet;
 
 use super::language::{Expr, Program, Ranked};
 use super::table::Traces;
+use crate::counts::spread;
 use crate::{Error, Result};
 
 /// A space is first updated with this many examples, and then only with those that its best member fails.
@@ -80,12 +81,6 @@ fn ranked<T: Eq + Hash + Clone>(found: Vec<T>, cost: impl Fn(&T) -> f64) -> Rank
         distinct.map(|item| (cost(&item), item)).map(|(cost, item)| (item, cost)).collect();
     all.sort_by(|a, b| a.1.total_cmp(&b.1));
     all
-}
-
-/// At most `count` items, evenly spaced.
-fn spread<T: Copy>(items: &[T], count: usize) -> Vec<T> {
-    let count = count.min(items.len());
-    (0..count).map(|n| items[n * items.len() / count]).collect()
 }
 
 /// Learns from a sample, and adds to it an example that the best hypothesis fails until there is none.
