@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::candidates::Candidate;
 use super::problem::{Problem, cells};
-use super::rows::{Mask, Rows};
+use super::rows::{Mask, Rows, members};
 use super::{Fill, doubt, ranked, search};
 use crate::fill::language::Program;
 use crate::fill::run::Evaluator;
@@ -16,6 +16,10 @@ use crate::{Error, Result};
 const MOST_CORRECTIONS: usize = 4;
 /// So many other rows are also tried as the one example.
 const OTHER_STARTS: usize = 3;
+/// So many behaviours have a say in which row is asked about.
+const RIVALS: usize = 6;
+/// How much a lesson with several examples counts beside one with the first alone.
+const LATER_WEIGHT: f64 = 0.8;
 
 /// A column with every result known.
 #[derive(Debug, Clone)]
@@ -107,6 +111,13 @@ impl Task {
             candidates.iter().map(|candidate| self.first_mistake(&candidate.programs[0])).collect();
         let behaviours = candidates.iter().map(|candidate| candidate.behaviour.clone()).collect();
         let case = Case { behaviours, right: mistakes.iter().map(Option::is_none).collect(), weight: 1.0 };
+        let dissent = |row: &usize| {
+            let differs =
+                |candidate: &&Candidate| candidate.results.text(*row) != candidates[0].results.text(*row);
+            candidates.iter().take(RIVALS).filter(differs).count()
+        };
+        let question = members(rows.others()).max_by_key(dissent);
+        let question = question.map(|row| problem.kept[row - examples.len()].0.row as usize - 1);
         candidates.iter_mut().for_each(|candidate| candidate.programs.truncate(1));
         (!candidates.is_empty()).then_some(Lesson {
             examples: examples.to_vec(),
@@ -115,14 +126,23 @@ impl Task {
             outliers,
             ran_out,
             mistakes,
+            question,
             case,
         })
     }
 
     /// The lessons that a user would give: the first row, then each first mistake of the hand-set
-    /// ranking. A few other rows as the first example follow, each with its first correction.
+    /// ranking, or else the row that it would ask about. A few other rows as the first example follow, each
+    /// with its first correction.
     pub fn lessons(&self) -> Vec<Lesson<'_>> {
         let mut lessons = self.course(0, MOST_CORRECTIONS, 1.0);
+        // Corrections alone would teach that a second example is a sign of trouble.
+        let asked = lessons.first().and_then(|first| first.question).filter(|_| self.rows.len() > 2);
+        let asked = asked.filter(|row| lessons.get(1).is_none_or(|second| second.examples[1] != *row));
+        if let Some(mut answered) = asked.and_then(|row| self.lesson(&[0, row], search::ORDINARY_FRONTIER)) {
+            answered.case.weight = LATER_WEIGHT;
+            lessons.push(answered);
+        }
         let starts = Random::new(self.rows.len() as u64).permutation(self.rows.len()).into_iter();
         let starts = starts.filter(|row| *row > 0 && !self.rows[*row].output.is_empty()).take(OTHER_STARTS);
         if !lessons.is_empty() {
@@ -138,7 +158,7 @@ impl Task {
             && let Some(mut lesson) = self.lesson(&examples, search::ORDINARY_FRONTIER)
         {
             let mistake = lesson.mistakes[model.choose(&lesson.case.behaviours).best()];
-            lesson.case.weight = if examples.len() == 1 { weight } else { 0.8 * weight };
+            lesson.case.weight = if examples.len() == 1 { weight } else { LATER_WEIGHT * weight };
             lessons.push(lesson);
             let Some(mistake) = mistake else { break };
             examples.push(mistake);
@@ -154,6 +174,8 @@ pub struct Lesson<'a> {
     pub examples: Vec<usize>,
     /// For each behaviour, the first row that it gets wrong.
     pub mistakes: Vec<Option<usize>>,
+    /// The row on which most of the first few behaviours differ from the first.
+    question: Option<usize>,
     rows: Rows<'a>,
     candidates: Vec<Candidate>,
     outliers: Vec<Mask>,
