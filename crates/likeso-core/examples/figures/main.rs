@@ -106,7 +106,9 @@ fn families(measured: &[Task], lessons: &[Vec<Lesson>], fit: &Fit<Fill>) -> Stri
             let cases: Vec<&Case> = ordinary.chain(wide).map(Lesson::case).collect();
             let start = if family.is_some() { Model::zero(Fill::RANKING) } else { Model::prior::<Fill>() };
             let model = train_ranking(&cases, &start, |index| {
-                family.is_none_or(|family| Fill::RANKING[index].family == family)
+                // The frontier's vote is weighed by the hand-set score, so it belongs to no one family.
+                let spec = Fill::RANKING[index];
+                family.is_none_or(|family| spec.family == family && spec.name != "Dissent")
             });
             // Ties are shared out, or the frontier's order would lend its skill to every row.
             let score = |case: &Case| {

@@ -176,3 +176,13 @@ fn an_example_that_a_plain_rule_fits_is_not_called_mistyped() {
         ("GH-DARKRED", 0)
     );
 }
+
+#[test]
+fn a_whole_cell_is_not_cut_up_and_put_together_again() {
+    let names = ["Hedy Lamarr", "Ken Thompson", "Mary Jackson", "Alan Kay", "Grace Hopper", "John Backus"];
+    let lines = names.map(|name| format!("{name} → {}", name.to_uppercase()));
+    for shown in [1, 4] {
+        let rule = Table::new(shown, &lines).learn().unwrap().rule;
+        assert_eq!(rule.apply(&["Mary Allen Wilkes"]).unwrap(), "MARY ALLEN WILKES", "{}", rule.english());
+    }
+}

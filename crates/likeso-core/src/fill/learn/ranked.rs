@@ -11,7 +11,7 @@ use super::rows::{Mask, Rows, members};
 use crate::fill::language::Program;
 use crate::fill::run::Evaluator;
 use crate::profile::Describer;
-use crate::rank::{Choice, Features, Model};
+use crate::rank::{Behaviour, Choice, Features, Model};
 use crate::text::shape;
 
 /// Descriptors are costly, so only the behaviours that can still win get one.
@@ -66,6 +66,15 @@ fn shortlist(candidates: Vec<Candidate>, model: &Model, most: usize) -> Vec<Cand
         .collect()
 }
 
+/// The likeliest of the behaviour's programs that have the fewest pieces. Training cannot tell them apart,
+/// since they agree on every row, and one that cuts a cell up to put it together again fails on new rows.
+fn plainest_best(model: &Model, behaviour: &Behaviour) -> usize {
+    let key =
+        |index: usize| (behaviour.programs[index].get(F::Value), -model.score(&behaviour.programs[index]));
+    let order = |a: &usize, b: &usize| key(*a).0.total_cmp(&key(*b).0).then(key(*a).1.total_cmp(&key(*b).1));
+    (0..behaviour.programs.len()).min_by(order).unwrap_or(0)
+}
+
 /// The ranked behaviours that reproduce every example, or `None` if there are none.
 pub fn solve<'a>(problem: &Problem<'a>, options: &Options) -> Option<Ranked<'a>> {
     let mut examples = problem.first_examples();
@@ -97,7 +106,7 @@ pub fn solve<'a>(problem: &Problem<'a>, options: &Options) -> Option<Ranked<'a>>
             choice: model.choose(candidates.iter().map(|candidate| &candidate.behaviour)),
             best_programs: candidates
                 .iter()
-                .map(|candidate| model.best_program(&candidate.behaviour))
+                .map(|candidate| plainest_best(model, &candidate.behaviour))
                 .collect(),
             numbers: others.iter().map(|index| problem.kept[*index].0.row).collect(),
             rows,
