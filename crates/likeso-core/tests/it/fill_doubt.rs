@@ -98,6 +98,14 @@ fn a_memorised_example_is_no_rule() {
 }
 
 #[test]
+fn one_letter_that_stands_in_the_input_is_copied() {
+    for line in ["a b → b", "a,b → b", "a@b.com → a"] {
+        let table = Table::new(1, &[line]);
+        assert!(table.learn().unwrap().rule.english().contains("in1"), "{line}");
+    }
+}
+
+#[test]
 fn conflicting_examples_are_named() {
     let message = refusal(2, &["Ada Lovelace → Ada", "Ada Lovelace → Lovelace", "Alan Turing"]);
     assert!(

@@ -12,7 +12,7 @@ use crate::fill::language::Program;
 use crate::fill::run::Evaluator;
 use crate::profile::Describer;
 use crate::rank::{Behaviour, Choice, Features, Model};
-use crate::text::shape;
+use crate::text::{Token, shape};
 
 /// Descriptors are costly, so only the behaviours that can still win get one.
 const SHORTLIST: usize = 24;
@@ -75,6 +75,12 @@ fn plainest_best(model: &Model, behaviour: &Behaviour) -> usize {
     (0..behaviour.programs.len()).min_by(order).unwrap_or(0)
 }
 
+/// Whether the first example's result stands in one of its cells.
+fn is_copied(rows: &Rows) -> bool {
+    let result = Token::Keyword(rows.outputs[0].to_owned());
+    rows.cells[0].iter().any(|cell| result.nth(cell, 1).is_some())
+}
+
 /// The ranked behaviours that reproduce every example, or `None` if there are none.
 pub fn solve<'a>(problem: &Problem<'a>, options: &Options) -> Option<Ranked<'a>> {
     let mut examples = problem.first_examples();
@@ -96,6 +102,10 @@ pub fn solve<'a>(problem: &Problem<'a>, options: &Options) -> Option<Ranked<'a>>
             }
             candidates
                 .retain_mut(|candidate| candidate.retain(|program| problem.misses(program).next().is_none()));
+        }
+        // A constant only stands for "nothing fits", and something does fit a result that is in its input.
+        if is_one_input(&rows) && is_copied(&rows) {
+            candidates.retain(|candidate| candidate.behaviour.programs[0].get(F::OnlyConstant) == 0.0);
         }
         let mut candidates = shortlist(candidates, model, SHORTLIST.max(options.frontier / 16));
         if candidates.is_empty() {
