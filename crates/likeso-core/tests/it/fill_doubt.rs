@@ -103,6 +103,8 @@ fn one_letter_that_stands_in_the_input_is_copied() {
         let table = Table::new(1, &[line]);
         assert!(table.learn().unwrap().rule.english().contains("in1"), "{line}");
     }
+    let rule = Table::new(1, &["Ada Lovelace → Lovelace, A."]).learn().unwrap().rule;
+    assert_eq!(rule.apply(&["Grace Hopper"]).unwrap(), "Hopper, G.");
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::fill::language::Program;
 use crate::fill::run::Evaluator;
 use crate::profile::Describer;
 use crate::rank::{Behaviour, Choice, Features, Model};
-use crate::text::{Token, shape};
+use crate::text::shape;
 
 /// Descriptors are costly, so only the behaviours that can still win get one.
 const SHORTLIST: usize = 24;
@@ -66,19 +66,17 @@ fn shortlist(candidates: Vec<Candidate>, model: &Model, most: usize) -> Vec<Cand
         .collect()
 }
 
-/// The likeliest of the behaviour's programs that have the fewest pieces. Training cannot tell them apart,
-/// since they agree on every row, and one that cuts a cell up to put it together again fails on new rows.
+/// The behaviour's likeliest program, unless another needs fewer values and no more constant text. Training
+/// cannot tell them apart, since they agree on every row, and one that cuts a cell up to put it together
+/// again fails on new rows.
 fn plainest_best(model: &Model, behaviour: &Behaviour) -> usize {
-    let key =
-        |index: usize| (behaviour.programs[index].get(F::Value), -model.score(&behaviour.programs[index]));
-    let order = |a: &usize, b: &usize| key(*a).0.total_cmp(&key(*b).0).then(key(*a).1.total_cmp(&key(*b).1));
-    (0..behaviour.programs.len()).min_by(order).unwrap_or(0)
-}
-
-/// Whether the first example's result stands in one of its cells.
-fn is_copied(rows: &Rows) -> bool {
-    let result = Token::Keyword(rows.outputs[0].to_owned());
-    rows.cells[0].iter().any(|cell| result.nth(cell, 1).is_some())
+    let (programs, best) = (&behaviour.programs, model.best_program(behaviour));
+    let is_plainer = |program: &Features| {
+        let constants = [F::Constant, F::ConstantLetters, F::ConstantSymbols];
+        program.get(F::Value) < programs[best].get(F::Value)
+            && constants.into_iter().all(|own| program.get(own) <= programs[best].get(own))
+    };
+    programs.iter().position(is_plainer).unwrap_or(best)
 }
 
 /// The ranked behaviours that reproduce every example, or `None` if there are none.
@@ -102,10 +100,6 @@ pub fn solve<'a>(problem: &Problem<'a>, options: &Options) -> Option<Ranked<'a>>
             }
             candidates
                 .retain_mut(|candidate| candidate.retain(|program| problem.misses(program).next().is_none()));
-        }
-        // A constant only stands for "nothing fits", and something does fit a result that is in its input.
-        if is_one_input(&rows) && is_copied(&rows) {
-            candidates.retain(|candidate| candidate.behaviour.programs[0].get(F::OnlyConstant) == 0.0);
         }
         let mut candidates = shortlist(candidates, model, SHORTLIST.max(options.frontier / 16));
         if candidates.is_empty() {
